@@ -17,14 +17,22 @@ option(SMELT_INSTALL "Add Smelt's files to what is installed" ${PROJECT_IS_TOP_L
 option(SMELT_WERROR "Treat warnings as errors" OFF)
 option(SMELT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+endif()
+
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS OFF)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_UNITY_BUILD OFF) # files reuse the names of static functions
 
 if(NOT MSVC)
-  # Constant folding must round after every operation.
-  add_compile_options(-Wall -Wextra -ffp-contract=off $<$<BOOL:${SMELT_WERROR}>:-Werror>)
+  add_compile_options(-Wall -Wextra $<$<BOOL:${SMELT_WERROR}>:-Werror>)
+  # Constant folding must be exact, whatever flags an enclosing project has set. To link with -ffast-math would
+  # flush subnormal numbers in the whole process.
+  add_compile_options(-fno-fast-math -ffp-contract=off)
+  add_link_options(-fno-fast-math)
 endif()
 if(SMELT_SANITIZE)
   add_compile_definitions(SMELT_SANITIZE)
@@ -32,9 +40,12 @@ if(SMELT_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 
+# The source folder as file(GLOB) must be given it, which would take the brackets in "smelt [2]" for a pattern.
+string(REGEX REPLACE "[[*?]" "[\\0]" source_pattern "${PROJECT_SOURCE_DIR}")
+
 # The C files of a folder. NAME_posix.c and NAME_windows.c are two forms of one file, of which the system takes its own.
 function(smelt_glob_sources variable folder)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS "${source_pattern}/${folder}/*.c")
   if(WIN32)
     list(FILTER files EXCLUDE REGEX "_posix\\.c$")
   else()

@@ -4,7 +4,10 @@
 set(header "#include \"link/embedded.h\"\n\n")
 
 if(SOURCES)
-  file(GLOB_RECURSE files ${SOURCES}/*.c ${SOURCES}/*.h ${SOURCES}/*.inc)
+  file(GLOB_RECURSE files "${SOURCES}/*.c" "${SOURCES}/*.h" "${SOURCES}/*.inc")
+  if(NOT files)
+    message(FATAL_ERROR "There are no sources in ${SOURCES}, so the cache could not tell this build from another")
+  endif()
   set(hashes "${COMPILER}")
   foreach(file ${files} ${INPUTS})
     file(SHA256 ${file} hash)

@@ -25,7 +25,7 @@ install(FILES ${staged}/smelt.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 # ---- The manual, and the licences of all that is in the binaries ----
 
 install(FILES README.md LICENSE TYPE DOC)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs examples TYPE DOC PATTERN CMakeLists.txt EXCLUDE)
 
 file(READ cmake/copyright.txt notices)
 foreach(file ${embedded_notices})
@@ -51,7 +51,7 @@ if(NOT CMAKE_CROSSCOMPILING)
   set(runnable $<TARGET_FILE:smelt>)
 endif()
 if(SMELT_BUILD_CLI AND runnable)
-  file(GLOB manual_scripts cmake/manual/*)
+  file(GLOB manual_scripts "${source_pattern}/cmake/manual/*")
   add_custom_command(OUTPUT ${staged}/smelt.1 ${staged}/smelt.bash ${staged}/_smelt ${staged}/smelt.fish
     COMMAND ${CMAKE_COMMAND} -DPROGRAM=${runnable} -DFOLDER=${staged} -P ${PROJECT_SOURCE_DIR}/cmake/manual/write.cmake
     DEPENDS ${runnable} ${manual_scripts} COMMENT "Writing the man page and the completions" VERBATIM)

@@ -61,9 +61,9 @@ foreach(name libclc32 libclc64 libclc_notice)
   target_sources(smelt_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded/${name}.c)
 endforeach()
 
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS src/*.h src/*.inc)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${source_pattern}/src/*.h" "${source_pattern}/src/*.inc")
 add_custom_command(OUTPUT embedded/identity.c
-  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded/identity.c -DSOURCES=${PROJECT_SOURCE_DIR}/src "-DINPUTS=${libclc32};${libclc64}"
+  COMMAND ${CMAKE_COMMAND} -DOUTPUT=embedded/identity.c "-DSOURCES=${source_pattern}/src" "-DINPUTS=${libclc32};${libclc64}"
           "-DCOMPILER=${CMAKE_C_COMPILER_ID} ${CMAKE_C_COMPILER_VERSION} ${CMAKE_SYSTEM_PROCESSOR}" ${embed}
   DEPENDS ${sources} ${headers} ${libclc32} ${libclc64} ${CMAKE_CURRENT_LIST_DIR}/embed.cmake VERBATIM)
 target_sources(smelt_objects PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded/identity.c)

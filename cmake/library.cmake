@@ -1,12 +1,12 @@
 # The library, compiled once and linked twice: smelt::smelt is static, and smelt::shared is not.
 smelt_glob_sources(sources src)
 add_library(smelt_objects OBJECT ${sources})
-target_include_directories(smelt_objects PUBLIC include src)
+target_include_directories(smelt_objects BEFORE PUBLIC include src) # before those of an enclosing project
 set(SMELT_LIBM "")
 if(NOT MSVC)
   set(SMELT_LIBM m)
   # The Metal back end's tables leave out the columns that are zero.
-  file(GLOB_RECURSE metal_sources src/msl/*.c)
+  file(GLOB_RECURSE metal_sources "${source_pattern}/src/msl/*.c")
   set_source_files_properties(${metal_sources} PROPERTIES COMPILE_OPTIONS -Wno-missing-field-initializers)
 endif()
 include(${CMAKE_CURRENT_LIST_DIR}/libclc.cmake)
@@ -26,7 +26,7 @@ if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
   endif()
 elseif(WIN32)
   # The DLL's exports are listed apart, since marks in the objects would make the static library's users export them.
-  file(GLOB public_headers CONFIGURE_DEPENDS include/smelt/*.h)
+  file(GLOB public_headers CONFIGURE_DEPENDS "${source_pattern}/include/smelt/*.h")
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
   set(exports "")
   foreach(header ${public_headers})

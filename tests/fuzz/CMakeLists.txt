@@ -1,6 +1,6 @@
 # The targets choose their options with the program's own flags. Any compiler checks their sources, but only clang, in
 # the sanitized build, makes a program of them.
-file(GLOB fuzz_sources CONFIGURE_DEPENDS *.c)
+file(GLOB fuzz_sources CONFIGURE_DEPENDS "${source_pattern}/tests/fuzz/*.c")
 add_library(fuzz_objects OBJECT ${fuzz_sources} ../oracles/mutator/edit.c ../oracles/mutator/mutate.c
             ../oracles/mutator/vary.c)
 target_include_directories(fuzz_objects PRIVATE .. ${PROJECT_SOURCE_DIR}/cli)

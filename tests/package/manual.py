@@ -49,6 +49,11 @@ class ManualTest(ProjectTest):
             for line in run(SMELT, command, "--help").removeprefix("Usage: ").splitlines():
                 self.assertIn(" ".join(line.split()).removesuffix(":"), page)
 
+    def test_the_man_page_gives_the_options_of_all_commands_once_and_refers_to_them(self):
+        page = (self.share / "man/man1/smelt.1").read_text()
+        self.assertEqual(page.count("read no environment variable"), 1)
+        self.assertEqual(page.count("\\fIAll commands\\fR."), len(COMMANDS))
+
     def test_each_shell_offers_the_commands_their_flags_and_their_choices(self):
         self.assertIn("compile", COMMANDS)
         for shell in self.bash, self.zsh, self.fish:

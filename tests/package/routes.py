@@ -2,9 +2,15 @@
 
 import shlex
 import shutil
+import sys
 
 from harness.paths import BUILD, ROOT, SMELT
 from package.project import CONSUMER, ProjectTest, run
+
+# What an engine's build may set for all that it contains.
+HABITS = """set(CMAKE_UNITY_BUILD ON)
+            string(APPEND CMAKE_C_FLAGS " -ffast-math")
+            include_directories(${CMAKE_CURRENT_LIST_DIR})"""
 
 
 class DebTest(ProjectTest):
@@ -23,6 +29,10 @@ class DebTest(ProjectTest):
         self.assertIn("[libsmelt.so.0]", run("readelf", "--dynamic", build / "translate_shared"))
         self.assertNotIn("libsmelt", run("readelf", "--dynamic", build / "translate"))
 
+    def test_it_is_found_through_the_link_from_lib_to_usr_lib(self):
+        (self.top / "root/lib").symlink_to("usr/lib")
+        self.assert_the_consumer_works(f"-Dsmelt_DIR={self.top}/root/lib/cmake/smelt")
+
     def test_it_depends_on_the_libraries_that_it_loads_and_apt_would_install_it(self):
         depends = run("dpkg-deb", "--field", self.deb, "Depends")
         self.assertEqual({item.split()[0] for item in depends.split(",")}, {"libc6", "libjansson4", "libzstd1"})
@@ -40,7 +50,8 @@ class DebTest(ProjectTest):
 
     def test_the_manual_is_where_debian_looks(self):
         for path in ("man/man1/smelt.1.gz", "bash-completion/completions/smelt", "zsh/vendor-completions/_smelt",
-                     "fish/vendor_completions.d/smelt.fish", "doc/smelt/docs/building.md"):
+                     "fish/vendor_completions.d/smelt.fish", "doc/smelt/docs/building.md",
+                     "doc/smelt/examples/blur.cl"):
             self.assertTrue((self.usr / "share" / path).is_file(), path)
 
 
@@ -52,10 +63,23 @@ class FetchContentTest(ProjectTest):
         run("git", "init", "--bare", "--initial-branch", "main", origin)
         run(*git, "add", "--all", cwd=ROOT)
         run(*git, "commit", "--message", "The working tree", cwd=ROOT)
-        build = self.assert_the_consumer_works(f"-DFROM_GIT={origin.as_uri()}")
+        (self.top / "base").mkdir()
+        (self.top / "base/text.h").write_text("#error This header is the project's own.\n")
+        (self.top / "habits.cmake").write_text(HABITS)
+        build = self.assert_the_consumer_works(f"-DFROM_GIT={origin.as_uri()}",
+                                               f"-DFETCHCONTENT_BASE_DIR={self.top}/fetched [1]",
+                                               f"-DCMAKE_PROJECT_consumer_INCLUDE={self.top}/habits.cmake")
+        run(sys.executable, "-B", ROOT / "tests/harness/file_tests.py", self.top / "fetched [1]/smelt-build/smelt",
+            ROOT / "tests/opt")
         self.assertNotRegex((build / "build.ninja").read_text(), r"\bpython3?\b")
         run("cmake", "--install", build, "--prefix", self.top / "prefix")
         self.assertFalse((self.top / "prefix").exists(), "Smelt adds nothing to the project's own installation")
+
+
+class PlainCMakeTest(ProjectTest):
+    def test_a_build_with_no_preset_and_no_type_is_optimized(self):
+        run("cmake", "-G", "Ninja", "-S", ROOT, "-B", self.top)
+        self.assertRegex((self.top / "build.ninja").read_text(), r"FLAGS = .*-O[23] ")
 
 
 class PkgConfigTest(ProjectTest):

@@ -56,18 +56,19 @@ class ShadersTest(ProjectTest):
 
     def test_only_what_a_change_touches_is_compiled_again(self):
         commands = """smelt_add_shaders(all_of_them SOURCES "a b.cl" sub/c.frag d.spvasm REFLECT
-                        INCLUDE_DIRECTORIES "my headers" DEFINITIONS EXTRA=${EXTRA} $<$<CONFIG:Debug>:UNUSED>)"""
+                        INCLUDE_DIRECTORIES "my, headers"
+                        DEFINITIONS -DEXTRA=${EXTRA} $<$<CONFIG:Debug>:UNUSED> $<$<BOOL:1>:N>)"""
         for generator in "Ninja", "Unix Makefiles":
             with self.subTest(generator):
                 self.setUp()
                 self.write("a b.cl", KERNEL)
                 self.write("sub/c.frag", FRAGMENT)
                 self.write("d.spvasm")
-                self.write("my headers/scale.h", "#define SCALE 1000\n")
+                self.write("my, headers/scale.h", "#define SCALE 1000\n")
                 self.configure(commands, "-DEXTRA=1", generator=generator)
                 self.assertEqual(self.build(), ["a b.metal", "d.metal", "sub/c.frag.metal"])
                 self.assertEqual(self.build(), [])
-                self.write("my headers/scale.h", "#define SCALE 2000\n")
+                self.write("my, headers/scale.h", "#ifdef N\n#define SCALE 2000\n#endif\n")
                 self.assertEqual(self.build(), ["a b.metal", "sub/c.frag.metal"])
                 run("cmake", self.built, "-DEXTRA=3")
                 self.build()
@@ -119,6 +120,8 @@ class ShadersTest(ProjectTest):
         for arguments, message in (("SOURCES a.spv A.spvasm", "A.metal'"),
                                    ("SOURCES ../x/a.cl ../y/a.cl", "a.metal'"),
                                    ("SOURCES a-b.cl a/b.cl EMBED", "the symbol a_b_metal"),
+                                   ("SOURCES é.cl EMBED", "Give a PREFIX"),
+                                   ("SOURCES a.cl $<$<CONFIG:Debug>:b.cl>", "generator expression"),
                                    ("SOURCES a.spv FORMAT spv OUTPUT_DIR ..", "would be overwritten"),
                                    ("SOURCES a.cl FORMAT dxil", "not 'dxil'"), ("a.cl", "Files follow SOURCES")):
             self.assertIn(message, self.refusal(f"smelt_add_shaders(a {arguments})"))
