@@ -1,4 +1,4 @@
-# A thin front for the CMake presets. README.md describes each target.
+# A thin front for the CMake presets. docs/building.md and docs/testing.md describe the targets.
 
 CORPUS ?= ../shared/corpus
 PEERS ?= $(HOME)/.cache/smelt/peers

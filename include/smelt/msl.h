@@ -1,5 +1,6 @@
 /* Options for Metal output, and a check of whether a module can be Metal. The conventions are smelt.h's;
- * the structs that come in arrays never grow. docs/metal.md says how to load and bind the output. */
+ * the structs that come in arrays never grow. docs/metal-options.md is a guide to the options, and
+ * docs/metal-host.md says how to load and bind the output. */
 #ifndef SMELT_MSL_H
 #define SMELT_MSL_H
 
@@ -119,7 +120,7 @@ enum {
 
     /* For shaders that are not trusted. */
     SMELT_MSL_CHECK_BOUNDS = 1 << 11,
-    SMELT_MSL_DEFINE_ARITHMETIC = 1 << 12, /* integer division, and conversion from float to integer */
+    SMELT_MSL_DEFINE_ARITHMETIC = 1 << 12, /* integer division, shifts, and conversion from float to integer */
     SMELT_MSL_ZERO_WORKGROUP_MEMORY = 1 << 13,
     SMELT_MSL_GUARD_LOOPS = 1 << 14,
     SMELT_MSL_ROBUST =

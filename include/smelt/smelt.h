@@ -1,7 +1,7 @@
-/* Smelt: assemble, disassemble, validate and optimize SPIR-V, and translate it to Metal.
+/* Smelt: assemble, disassemble, validate, link and optimize SPIR-V, and translate it to Metal.
  *
  *     smelt_input input = {sizeof input, bytes, byte_count, "blur.spv"};
- *     smelt_compile_options options = {sizeof options, SMELT_EMIT_MSL};
+ *     smelt_compile_options options = {.struct_size = sizeof options, .emit = SMELT_EMIT_MSL};
  *     smelt_result *result = smelt_compile(NULL, &input, 1, &options);
  *     if (smelt_result_status(result) == SMELT_OK) puts(smelt_result_text(result));
  *     else fputs(smelt_result_messages(result), stderr);
@@ -13,7 +13,7 @@
  *    The few that have no `struct_size`, such as smelt_specialization, will never grow.
  *  - A struct that Smelt fills is reached by pointer, one at a time, and may grow in the same way.
  *  - Enumerations travel as uint32_t, and booleans as flags, so that any FFI can lay the structs out.
- *  - Smelt keeps no pointer that it is given past the call, but for a context's two callbacks and their `user`.
+ *  - Smelt keeps no pointer that it is given past the call, except a context's two callbacks and their `user`.
  *  - Every function may be called from many threads at once, also on one context, module or result,
  *    provided that none is destroying it. The library never prints, exits or reads the environment.
  *  - A thread stack of 256 KB is enough for any input.
@@ -288,7 +288,8 @@ enum {
     SMELT_COMPILE_REFLECT = 1 << 1    /* give the result the reflection of its output: see smelt/reflect.h */
 };
 
-/* Loads, validates, links, optimizes and writes. `inputs` is an array. */
+/* Loads an array of inputs, validates, links and optimizes them, and writes one output. For GLSL or OpenCL C, first
+ * call smelt_run_glslang or smelt_run_clang. */
 SMELT_API smelt_result *smelt_compile(const smelt_context *context, const smelt_input *inputs, size_t input_count,
                                       const smelt_compile_options *options);
 

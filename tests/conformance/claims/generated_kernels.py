@@ -9,7 +9,7 @@ KERNELS, SAMPLE = 1000, 6
 
 
 def measure(setting):
-    pocl = Pocl(setting.peers / "pocl", POCL_LLVM_ALWAYS_INLINE="1")  # docs/kernels.md says why
+    pocl = Pocl(setting.peers / "pocl", POCL_LLVM_ALWAYS_INLINE="1")  # see docs/kernel-oracles.md
 
     def fault(number):
         binary, case = runnable(number, pocl)

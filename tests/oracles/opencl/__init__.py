@@ -1,1 +1,1 @@
-"""Runs OpenCL kernels. docs/oracles.md describes the method."""
+"""Runs OpenCL kernels. docs/kernel-oracles.md describes the method."""
