@@ -138,6 +138,16 @@ static void check_cooperative_matrix(Msl *msl, const Inst *type) {
     }
 }
 
+void check_starts_null(Msl *msl, const Inst *variable) {
+    if (variable->count <= VARIABLE_INITIALIZER) return;
+    const Inst *initializer = ir_operand(msl->module, variable, VARIABLE_INITIALIZER);
+    if (initializer->op == OpConstantNull || initializer->op == OpUndef ||
+        is_constant_zero(msl->module, initializer->id))
+        return;
+    refuse(msl, variable, "a variable in %s storage that starts as other than null is not translated to Metal",
+           grammar_enumerant_name(KindStorageClass, variable->operands[VARIABLE_STORAGE]));
+}
+
 static void check_variable(Msl *msl, const Inst *variable) {
     Module *module = msl->module;
     const Inst *type = ir_get(module, pointee_of(module, variable->id));
@@ -146,6 +156,7 @@ static void check_variable(Msl *msl, const Inst *variable) {
         ir_decoration(module, variable->id, DecorationAliased) && ir_decoration(module, type->id, DecorationBlock)) {
         refuse(msl, variable, "workgroup blocks that alias each other are not translated to Metal");
     }
+    if (variable->operands[VARIABLE_STORAGE] == StorageClassWorkgroup) check_starts_null(msl, variable);
     if (variable->operands[VARIABLE_STORAGE] == StorageClassImage)
         refuse(msl, variable, "Metal has no variables in Image storage");
     if (!binding) return;

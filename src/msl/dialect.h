@@ -162,6 +162,11 @@ static inline bool is_signed(const Module *module, Id type) {
     return is_integer(module, type) && type_scalar(module, type)->operands[INT_SIGNEDNESS];
 }
 
+static inline bool is_constant_zero(const Module *module, Id value) {
+    uint64_t bits;
+    return constant_value(module, value, &bits) && bits == 0;
+}
+
 // An image, a sampler, or an array of them.
 static inline bool is_handle(const Module *module, Id id) {
     const Inst *type = ir_get(module, id);

@@ -198,5 +198,6 @@ void check_options(Msl *msl); // and fills in their defaults
 void check_module(Msl *msl);
 void check_interface_features(Msl *msl, const Entry *entry); // part of that, once the code has been seen
 void check_buffer_features(Msl *msl);                        // likewise
+void check_starts_null(Msl *msl, const Inst *variable);      // for where Smelt can only clear a variable
 void raise_module(Msl *msl);
 void print_module(Msl *msl, Text *text);

@@ -60,12 +60,18 @@ void undo_printf_promotions(Module *module) {
     }
 }
 
+// LLVM may widen a float before it chooses what to print. Any other use of the choice is refused in its turn.
+static bool is_part_of_printing(const Module *module, const Inst *inst) {
+    if (inst->op == OpFConvert) return type_width(module, ir_type_id(module, inst->operands[0])) == 32;
+    return is_printf(inst) || inst->op == OpSelect || inst->op == OpPhi;
+}
+
 void refuse_doubles(Msl *msl) {
     Module *module = msl->module;
     FOR_EACH_FUNCTION(function, module) {
         const Inst *first = NULL;
         FOR_EACH_INST_IN(inst, module, function) {
-            if (!first && !is_printf(inst) && touches_double(module, inst)) first = inst;
+            if (!first && touches_double(module, inst) && !is_part_of_printing(module, inst)) first = inst;
         }
         if (!first) continue;
         refuse(msl, first, "%s uses double, which Metal lacks: give --fp64=demote to compute in float",

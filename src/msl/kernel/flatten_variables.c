@@ -7,16 +7,11 @@ enum { LONGEST_TABLE = UINT16_MAX, LARGEST_WORD = 16, LARGEST_VARIABLE = 1 << 30
 
 // ---- Those that keep their types ----
 
-static bool is_zero(const Module *module, Id id) {
-    uint64_t bits;
-    return constant_value(module, id, &bits) && !bits;
-}
-
 // LLVM lets an inner index run on into the next row, and C++ does not.
 static bool stays_inside(const Module *module, const Inst *chain) {
     Id type = pointee_of(module, chain->operands[CHAIN_BASE]);
     uint32_t first = CHAIN_INDEXES + steps_over_elements(chain);
-    if (steps_over_elements(chain) && !is_zero(module, chain->operands[CHAIN_INDEXES])) return false;
+    if (steps_over_elements(chain) && !is_constant_zero(module, chain->operands[CHAIN_INDEXES])) return false;
     for (uint32_t i = first; i < chain->count; i++) {
         uint64_t index = 0;
         bool is_outermost = i == first && ir_op(module, chain->operands[CHAIN_BASE]) == OpVariable;
@@ -188,6 +183,16 @@ static Id choose_storage(Flattener *flattener, const Inst *variable) {
     return ir_intern(module, OpTypeArray, 0, WORDS(unit, constant_uint32(module, (uint32_t)count)));
 }
 
+static void retype_initializer(Flattener *flattener, Inst *variable, Id type) {
+    StorageClass storage = variable->operands[VARIABLE_STORAGE];
+    if (storage == StorageClassUniformConstant) {
+        flatten_initializer(flattener, variable, type);
+    } else if (storage != StorageClassCrossWorkgroup) { // which has been refused
+        check_starts_null(flattener->msl, variable);
+        variable->operands[VARIABLE_INITIALIZER] = constant_null(flattener->module, type);
+    }
+}
+
 static void flatten_variable(Flattener *flattener, Inst *variable) {
     Module *module = flattener->module;
     StorageClass storage = variable->operands[VARIABLE_STORAGE];
@@ -211,10 +216,7 @@ static void flatten_variable(Flattener *flattener, Inst *variable) {
         return;
     }
     Id type = storage == StorageClassInput ? pointee_of(module, variable->id) : choose_storage(flattener, variable);
-    if (storage == StorageClassUniformConstant && variable->count > VARIABLE_INITIALIZER)
-        flatten_initializer(flattener, variable, type);
-    else if (variable->count > VARIABLE_INITIALIZER)
-        variable->operands[VARIABLE_INITIALIZER] = constant_null(module, type);
+    if (variable->count > VARIABLE_INITIALIZER) retype_initializer(flattener, variable, type);
     keep_pointee(flattener, variable, type);
 }
 

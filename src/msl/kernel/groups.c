@@ -28,10 +28,19 @@ static Id build_group_size(Msl *msl, Builder *builder) {
     return product;
 }
 
+// OpenCL copies a vector of three as one of four.
+static Id build_padded(Builder *builder, Id pointer) {
+    Module *module = builder->module;
+    Id element = pointee_of(module, pointer);
+    if (type_components(module, element) != 3) return pointer;
+    Id padded = type_vector(module, type_scalar(module, element)->id, 4);
+    return BUILD(builder, OpBitcast, type_pointer(module, storage_of(module, pointer), padded), pointer);
+}
+
 // The stride is that of the side in global memory.
 static Id build_element(Builder *builder, const Inst *copy, uint32_t side, Id index) {
     Module *module = builder->module;
-    Id pointer = copy->operands[side], type = ir_type_id(module, index);
+    Id pointer = build_padded(builder, copy->operands[side]), type = ir_type_id(module, index);
     if (storage_of(module, pointer) != StorageClassWorkgroup)
         index = BUILD(builder, OpIMul, type, index, build_resize(builder, type, copy->operands[ASYNC_STRIDE]));
     return BUILD(builder, OpPtrAccessChain, ir_type_id(module, pointer), pointer, index);

@@ -85,7 +85,8 @@ void keep_doubles_as_bits(Msl *msl);
 // ---- To the dialect ----
 
 // These go before the shaders' rules.
-extern const Rule kernel_memory_rules[], standard_rules[], group_rules[], lock_rules[], double_rules[];
+extern const Rule kernel_memory_rules[], standard_rules[], narrow_integer_rules[], group_rules[], lock_rules[],
+    double_rules[];
 Lowering lower_printf;
 
 void choose_address_spaces(Msl *msl);

@@ -12,8 +12,13 @@ static void lower_maths(Msl *msl, Inst *inst, const Rule *rule) {
     lower_plain(msl, inst, &chosen);
 }
 
-// For what Metal may not have at 64 bits.
-static void lower_narrow(Msl *msl, Inst *inst, const Rule *rule) { lower_plain(msl, inst, rule); }
+// The result is unsigned, whatever the operands are.
+static void lower_distance(Msl *msl, Inst *inst, const Rule *rule) {
+    Builder builder = builder_before(msl->module, inst);
+    Id left = build_signed(&builder, arguments_of(inst)[0], rule->sign == AsSigned);
+    Id right = build_signed(&builder, arguments_of(inst)[1], rule->sign == AsSigned);
+    become_form_as(msl, inst, type_with_sign(msl->module, inst->type, false), rule->form, WORDS(left, right));
+}
 
 // clang-format off
 #define EXACT(instruction, text) {OPENCL(Opencl##instruction), lower_plain, {text}}
@@ -42,11 +47,7 @@ const Rule standard_rules[] = {
     {OPENCL(OpenclNativePowr), lower_maths, {"fast::powr($, $)"}},
 
     BY_SIGN(Min, lower_plain, "min($, $)"), BY_SIGN(Max, lower_plain, "max($, $)"),
-    BY_SIGN(Clamp, lower_plain, "clamp($, $, $)"), BY_SIGN(AbsDiff, lower_narrow, "absdiff($, $)"),
-    BY_SIGN(AddSat, lower_narrow, "addsat($, $)"), BY_SIGN(SubSat, lower_narrow, "subsat($, $)"),
-    BY_SIGN(Hadd, lower_narrow, "hadd($, $)"), BY_SIGN(Rhadd, lower_narrow, "rhadd($, $)"),
-    BY_SIGN(MulHi, lower_narrow, "mulhi($, $)"), BY_SIGN(MadSat, lower_narrow, "madsat($, $, $)"),
-    {OPENCL(OpenclRotate), lower_narrow, {"rotate($, $)"}, AsUnsigned},
+    BY_SIGN(Clamp, lower_plain, "clamp($, $, $)"),
     {OPENCL(OpenclClz), lower_plain, {"clz($)"}, AsUnsigned},
     {OPENCL(OpenclCtz), lower_plain, {"ctz($)"}, AsUnsigned},
     {OPENCL(OpenclPopcount), lower_plain, {"popcount($)"}, AsUnsigned},
@@ -63,11 +64,26 @@ const Rule standard_rules[] = {
     {OpFMod, lower_plain, {"smelt_exact_mod($, $)", .helper = HelperExactModulo}},
     {0},
 };
+
+// Those that Metal may not have at 64 bits.
+const Rule narrow_integer_rules[] = {
+    BY_SIGN(AbsDiff, lower_distance, "absdiff($, $)"),
+    BY_SIGN(AddSat, lower_plain, "addsat($, $)"), BY_SIGN(SubSat, lower_plain, "subsat($, $)"),
+    BY_SIGN(Hadd, lower_plain, "hadd($, $)"), BY_SIGN(Rhadd, lower_plain, "rhadd($, $)"),
+    BY_SIGN(MulHi, lower_plain, "mulhi($, $)"), BY_SIGN(MadSat, lower_plain, "madsat($, $, $)"),
+    {OPENCL(OpenclRotate), lower_plain, {"rotate($, $)"}, AsUnsigned},
+    {0},
+};
 // clang-format on
 
+static bool has_rule(const Rule *rule, uint32_t key) {
+    while (rule->key && rule->key != key) rule++;
+    return rule->key;
+}
+
 bool msl_has_instruction(const Module *module, const Inst *inst) {
-    const Rule *rule = standard_rules;
-    while (rule->key && rule->key != OPENCL(inst->operands[EXT_NUMBER])) rule++;
-    uint32_t width = type_width(module, inst->type);
-    return rule->key && width != (is_integer(module, inst->type) && rule->lower != lower_narrow ? 0 : 64);
+    uint32_t key = OPENCL(inst->operands[EXT_NUMBER]);
+    if (is_double(module, inst->type)) return false;
+    return has_rule(standard_rules, key) ||
+           (type_width(module, inst->type) < 64 && has_rule(narrow_integer_rules, key));
 }

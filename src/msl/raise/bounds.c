@@ -142,8 +142,7 @@ static Id build_extent(Builder *builder, Id image, const Id *level) {
 }
 
 static void clamp_to_query(Builder *builder, Id *operand, Op query, Id image) {
-    uint64_t value;
-    if (!operand || (constant_value(builder->module, *operand, &value) && value == 0)) return;
+    if (!operand || is_constant_zero(builder->module, *operand)) return;
     Id count = BUILD(builder, query, type_uint32(builder->module), image);
     *operand = build_unsigned_min(builder, build_unsigned(builder, *operand, 1), build_last(builder, count));
 }

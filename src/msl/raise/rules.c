@@ -36,13 +36,13 @@ static const Rule kept_rules[] = {
     {0},
 };
 
-static const Rule *const families[] = {kept_rules,     composite_rules, arithmetic_rules, glsl_rules,
-                                       pointer_rules,  sampling_rules,  image_rules,      atomic_rules,
-                                       subgroup_rules, lock_rules,      cooperative_rules};
+static const Rule *const families[] = {kept_rules,     composite_rules,  arithmetic_rules, glsl_rules,
+                                       pointer_rules,  sampling_rules,   image_rules,      atomic_rules,
+                                       subgroup_rules, cooperative_rules};
 
 // In a kernel these go first.
-static const Rule *const kernel_families[] = {kernel_memory_rules, standard_rules, group_rules, lock_rules,
-                                              double_rules};
+static const Rule *const kernel_families[] = {kernel_memory_rules, standard_rules, narrow_integer_rules,
+                                              group_rules,         lock_rules,     double_rules};
 
 // The cache has a place for each of the common opcodes, and then for each instruction of GLSL.std.450 and OpenCL.std.
 enum { CACHED_OPCODES = 416, CACHED_EXTENDED = OPENCL(OpenclUMadHi + 1) - GLSL(0) };

@@ -29,11 +29,6 @@ static Id build_int(Builder *builder, Id value) {
                          build_signed(builder, value, true));
 }
 
-static bool is_zero(const Module *module, Id id) {
-    uint64_t bits;
-    return constant_value(module, id, &bits) && bits == 0;
-}
-
 static Sampling start_sampling(Msl *msl, const Inst *inst) {
     Module *module = msl->module;
     Id image = inst->operands[SAMPLE_IMAGE], real = type_float(module, 32);
@@ -97,7 +92,8 @@ static void check_sample(Msl *msl, const Inst *inst) {
     const Inst *sampled_image = ir_get(module, ir_type_id(module, inst->operands[SAMPLE_IMAGE]));
     if (ir_operand(module, sampled_image, TYPE_ELEMENT)->operands[IMAGE_DIM] == Dim1D) return;
     ImageExtras extras = image_extras(inst, SAMPLE_THIRD + compares(inst->op));
-    bool leaves_first_level = extras.bias || extras.gradients[0] || (extras.lod && !is_zero(module, extras.lod));
+    bool leaves_first_level =
+        extras.bias || extras.gradients[0] || (extras.lod && !is_constant_zero(module, extras.lod));
     if (compares(inst->op) && leaves_first_level) require(msl, inst, FeatureCompareLod);
     if (extras.min_lod) require(msl, inst, FeatureMinLod);
 }

@@ -81,5 +81,18 @@ class Groups(KernelTest):
         self.assertEqual(unpack("int", ints), (30, 36, 1, 1))
 
 
+class Triples(KernelTest):
+    SOURCE = """
+    kernel void triples(global int *out, global int3 *in, local int3 *shared) {
+        event_t event = async_work_group_copy(shared, in, 2, 0);
+        wait_group_events(1, &event);
+        out[get_local_id(0)] = ((local int *)shared)[get_local_id(0)];
+    }"""
+
+    def test_an_asynchronous_copy_takes_the_fourth_component_too(self):
+        found = self.output("triples", "int", 8, buffer("int", NUMBERS), Local(32), grid=(8,), group=(8,))
+        self.assertEqual(found, NUMBERS[:8])
+
+
 if __name__ == "__main__":
     unittest.main()

@@ -102,6 +102,20 @@ class Saturation(unittest.TestCase):
                              pack(target, [saturated(target, number) for number in given]), (source, target))
 
 
+class Integers(KernelTest):
+    SOURCE = """
+    kernel void distances(global long *out, global int *in) {
+        out[0] = (int)abs_diff(in[0], in[1]);
+        out[1] = (short)abs_diff((short)in[2], (short)in[3]) >> 2;
+        int2 halved = as_int2(abs_diff(vload2(0, in), vload2(0, in).yx)) >> 1;
+        out[2] = halved.x, out[3] = halved.y;
+    }"""
+
+    def test_a_distance_is_unsigned_until_it_is_cast(self):
+        given = buffer("int", [2**31 - 1, -2**31, 32767, -32761])
+        self.assertEqual(self.output("distances", "long", 4, given), [-1, -2, -1, -1])
+
+
 class Doubles(KernelTest):
     FLAGS = ("--fp64=demote",)
     SOURCE = """

@@ -30,6 +30,14 @@ class Printing(unittest.TestCase):
         self.check(KINDS, 3, "-3     3|ff  |-3 3298534883328 z % 0.75 1.000000e-01\n"
                              "1,2,3,3 3.0,-1.0 -3,-3,-3,-3,-3,-3,-3,-3\n[  four] $@\ngrößer 3\n")
 
+    def test_a_choice_between_floats_needs_no_double(self):
+        source = """kernel void k(global int *in) {
+            float sum = 0;
+            for (int i = 0; i < *in; i++) sum += i;
+            printf("%.1f %.1f", *in & 1 ? sum : 0.5f, *in & 2 ? sum : 1.5f);
+        }"""
+        self.check(source, 5, "10.0 1.5")
+
     def test_a_full_buffer_makes_printf_fail_and_keeps_whole_records(self):
         self.check(FLOOD, 0, "".join(f"{count}," for count in range((PRINTF_BYTES - 8) // 20)))
 

@@ -52,6 +52,18 @@ class Refusals(unittest.TestCase):
                 %k = OpFunction %void None %signature %p = OpFunctionParameter %Global %body = OpLabel
                 %value = OpLoad %four %id OpStore %p %value OpReturn OpFunctionEnd""")
 
+    def test_a_local_variable_with_a_first_value(self):
+        module = """
+            OpCapability Addresses OpCapability Kernel OpMemoryModel Physical64 OpenCL OpEntryPoint Kernel %k "k" %own
+            %void = OpTypeVoid %uint = OpTypeInt 32 0 %seven = OpConstant %uint 7
+            %Local = OpTypePointer Workgroup %uint %own = OpVariable %Local Workgroup %seven
+            %Global = OpTypePointer CrossWorkgroup %uint %signature = OpTypeFunction %void %Global
+            %k = OpFunction %void None %signature %p = OpFunctionParameter %Global %body = OpLabel
+            %value = OpLoad %uint %own {} OpStore %p %value OpReturn OpFunctionEnd"""
+        for access in "None", "Volatile":  # it keeps its type, and it is flattened
+            with self.subTest(access), self.assertRaisesRegex(Refused, "Workgroup storage that starts as other than"):
+                Output(module.format(access).encode(), "-O0")
+
     def test_function_pointers(self):
         with self.assertRaisesRegex(Refused, "a kernel with function pointers is not translated"):
             Output(b"""

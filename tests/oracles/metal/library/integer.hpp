@@ -47,6 +47,9 @@ template <class T> T rotated(T x, T by) {
 #define INTEGER_3(T, name, result) \
     inline T name(T x, T y, T z) { return T(result); } \
     EACH_WIDTH(LANEWISE_3, name, T, T, T, T)
+#define ABSDIFF(T, Unsigned) \
+    inline Unsigned absdiff(T x, T y) { return Unsigned(ulong(max(x, y)) - ulong(min(x, y))); } \
+    EACH_WIDTH(LANEWISE_2, absdiff, Unsigned, T, T)
 #define BIT_FIELDS(N, T) \
     inline T##N extract_bits(T##N x, uint offset, uint bits) \
         LANEWISE(T, N, extract_bits(x.__lanes[i], offset, bits)) inline T##N insert_bits(T##N base, T##N field, \
@@ -62,7 +65,6 @@ template <class T> T rotated(T x, T by) {
     INTEGER_1(T, reverse_bits, __builtin_bitreverse64(x) >> (64 - __msl::bit_count<T>)) \
     INTEGER_2(T, max, x > y ? x : y) \
     INTEGER_2(T, min, x < y ? x : y) \
-    INTEGER_2(T, absdiff, ulong(max(x, y)) - ulong(min(x, y))) \
     INTEGER_2(T, addsat, __msl::saturated<T>(__msl::Exact(x) + y)) \
     INTEGER_2(T, subsat, __msl::saturated<T>(__msl::Exact(x) - y)) \
     INTEGER_2(T, hadd, (__msl::Exact(x) + y) >> 1) \
@@ -81,6 +83,8 @@ template <class T> T rotated(T x, T by) {
 
 namespace metal {
 EACH_INTEGER(INTEGER_FUNCTIONS)
+ABSDIFF(char, uchar) ABSDIFF(short, ushort) ABSDIFF(int, uint) ABSDIFF(long, ulong)
+ABSDIFF(uchar, uchar) ABSDIFF(ushort, ushort) ABSDIFF(uint, uint) ABSDIFF(ulong, ulong)
 INTEGER_2(int, mul24, x * y) INTEGER_3(int, mad24, x * y + z)
 INTEGER_2(uint, mul24, x * y) INTEGER_3(uint, mad24, x * y + z)
 } // namespace metal
@@ -89,5 +93,6 @@ INTEGER_2(uint, mul24, x * y) INTEGER_3(uint, mad24, x * y + z)
 #undef INTEGER_1
 #undef INTEGER_2
 #undef INTEGER_3
+#undef ABSDIFF
 #undef BIT_FIELDS
 #undef INTEGER_FUNCTIONS
