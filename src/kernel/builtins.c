@@ -14,8 +14,7 @@ static const struct {
     {"__to_private", StorageClassFunction},
 };
 
-enum { FIRST_CHANNEL_ORDER = 0x10b0, FIRST_CHANNEL_TYPE = 0x10d0 }; // CLK_R and CLK_SNORM_INT8
-enum { FENCE_FLAGS_SHIFT = 8 };                                     // from MemorySemantics to CLK_*_MEM_FENCE
+enum { FENCE_FLAGS_SHIFT = 8 }; // from MemorySemantics to CLK_*_MEM_FENCE
 
 static bool is_pointer_into(const Inst *type, StorageClass storage) {
     return type->op == OpTypePointer && type->operands[POINTER_STORAGE] == (uint32_t)storage;

@@ -6,6 +6,9 @@
 // Before a built-in's mangled name, this keeps LLVM from knowing it.
 #define HIDDEN_BUILTIN "smelt."
 
+// CLK_R and CLK_SNORM_INT8, from which OpenCL counts what SPIR-V counts from 0.
+enum { FIRST_CHANNEL_ORDER = 0x10b0, FIRST_CHANNEL_TYPE = 0x10d0 };
+
 // Returns the name in the source. `parameters` is the rest of a mangled symbol, or else "".
 const char *split_symbol(Arena *arena, const char *symbol, const char **parameters);
 

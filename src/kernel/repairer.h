@@ -36,3 +36,5 @@ static inline void note(Repairer *repairer, Fault fault, const Inst *inst) {
 }
 
 void repair_vectors(Repairer *repairer);
+void repair_constants(Repairer *repairer);
+void repair_instruction(Repairer *repairer, Inst *inst);

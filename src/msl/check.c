@@ -6,9 +6,6 @@
 #include "msl/raise/rules.h"
 #include "msl/slots/slots.h"
 
-// Types are walked by recursion from here on.
-enum { MAX_TYPE_DEPTH = 64 };
-
 typedef struct Checker {
     Msl *msl;
     Ids pending; // globals that are reached, and not yet checked

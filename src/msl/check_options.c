@@ -3,6 +3,7 @@
 #include "msl/vertex_formats.h"
 
 enum { DEFAULT_VERSION = SMELT_MSL_VERSION(3, 0) };
+enum { KNOWN_FLAGS = 2 * SMELT_MSL_DEMOTE_DOUBLE - 1 }; // up to the newest
 
 static PRINTF_LIKE(2) void complain(Msl *msl, const char *format, ...) {
     va_list arguments;
@@ -87,8 +88,7 @@ void check_options(Msl *msl) {
         complain(msl, "the MSL version is 2.0 to 2.4 or 3.0 to 3.2, not %u.%u", major, minor);
     }
     if (options->platform > SMELT_MSL_IOS) complain(msl, "the Metal platform is macOS or iOS");
-    if (options->flags / 2 >= SMELT_MSL_DEMOTE_DOUBLE)
-        complain(msl, "a Metal flag is set that is newer than this Smelt");
+    if (options->flags & ~(uint32_t)KNOWN_FLAGS) complain(msl, "a Metal flag is set that is newer than this Smelt");
     if (has_option(msl, SMELT_MSL_EMIT_POINT_SIZE) && has_option(msl, SMELT_MSL_DROP_POINT_SIZE)) {
         complain(msl, "the point size cannot be both emitted and dropped");
     }

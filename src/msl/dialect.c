@@ -1,7 +1,7 @@
 #include "msl/dialect.h"
 
-static void set_form(Msl *msl, Inst *inst, Form form, const Id *operands, uint32_t count) {
-    if (form.helper) msl->helpers |= (uint64_t)1 << form.helper;
+void become_form(Msl *msl, Inst *inst, Form form, const Id *operands, uint32_t count) {
+    if (form.helper) use_helper(msl, form.helper);
     ir_allocate_operands(msl->module, inst, FORM_ARGUMENTS + count);
     uint8_t *kinds = inst_kinds(inst);
     inst->op = OpMslForm;
@@ -17,7 +17,7 @@ static void set_form(Msl *msl, Inst *inst, Form form, const Id *operands, uint32
 
 Inst *new_form(Msl *msl, Form form, Id type, const Id *operands, uint32_t count) {
     Inst *inst = ir_new_unset(msl->module, OpMslForm, type, 0);
-    set_form(msl, inst, form, operands, count);
+    become_form(msl, inst, form, operands, count);
     return inst;
 }
 
@@ -27,13 +27,9 @@ Id build_form(Msl *msl, Builder *builder, Form form, Id type, const Id *operands
     return inst->id;
 }
 
-void become_form(Msl *msl, Inst *inst, Form form, const Id *operands, uint32_t count) {
-    set_form(msl, inst, form, operands, count);
-}
-
 void become_form_as(Msl *msl, Inst *inst, Id type, Form form, const Id *operands, uint32_t count) {
     if (type == inst->type) {
-        set_form(msl, inst, form, operands, count);
+        become_form(msl, inst, form, operands, count);
         return;
     }
     Builder builder = builder_before(msl->module, inst);
@@ -44,6 +40,15 @@ void become_value(Msl *msl, Inst *inst, Id value) {
     Module *module = msl->module;
     if (ir_type_id(module, value) == inst->type) become_form(msl, inst, (Form){"$", .flags = FORM_CHEAP}, WORDS(value));
     else ir_rewrite(module, inst, OpMslConvert, WORDS(value));
+}
+
+Builder builder_for_use(Module *module, const Inst *user, const Id *use) {
+    return user->op == OpPhi ? builder_at_end(module, ir_block(module, use[PHI_BLOCK])) : builder_before(module, user);
+}
+
+Id build_built_in(Msl *msl, Builder *builder, BuiltIn built_in, uint32_t count) {
+    Id type = type_vector(msl->module, type_uint32(msl->module), count);
+    return build_load(builder, built_in_variable(msl, built_in, type));
 }
 
 Id build_convert(Builder *builder, Id type, Id value) {
@@ -103,6 +108,16 @@ Id build_member(Builder *builder, Id pointer, uint32_t index) {
     return build_step(builder, pointer, constant_uint32(builder->module, index));
 }
 
+Id last_container(const Module *module, const Inst *chain) {
+    Id type = pointee_of(module, chain->operands[CHAIN_BASE]);
+    for (uint32_t i = CHAIN_INDEXES; i + 1 < chain->count; i++) {
+        uint64_t member = 0;
+        constant_value(module, chain->operands[i], &member);
+        type = type_part(module, type, (uint32_t)member);
+    }
+    return type;
+}
+
 Id build_pointer_cast(Msl *msl, Builder *builder, Id pointer, Id pointee) {
     Id type = type_pointer(msl->module, storage_of(msl->module, pointer), pointee);
     return build_form(msl, builder, (Form){"(@)$", Unary, FORM_CHEAP}, type, WORDS(pointer));
@@ -117,7 +132,7 @@ Id build_pointer_offset(Msl *msl, Builder *builder, Id pointer, Id bytes, Id poi
 
 // ---- Loops ----
 
-static Block *append_block(Module *module, Block *after) {
+Block *append_block(Module *module, Block *after) {
     Block *block = ir_new_block(module);
     ir_insert_block(module, after->function, after, block);
     return block;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "msl/helpers.h"
+#include "msl/operands.h"
 #include "msl/program.h"
 
 enum {
@@ -61,6 +62,9 @@ static inline const Form *form_of(const Msl *msl, const Inst *inst) {
     return &msl->forms.data[inst->operands[FORM_PLACE]];
 }
 
+// For a helper that no form names.
+static inline void use_helper(Msl *msl, Helper helper) { msl->helpers |= (uint64_t)1 << helper; }
+
 // An instruction in no block.
 Inst *new_form(Msl *msl, Form form, Id type, const Id *operands, uint32_t count);
 Id build_form(Msl *msl, Builder *builder, Form form, Id type, const Id *operands, uint32_t count);
@@ -78,6 +82,12 @@ void become_value(Msl *msl, Inst *inst, Id value);
 #define BUILD_OPERATOR(msl, builder, text, precedence, type, ...) \
     build_form(msl, builder, (Form){text, precedence}, type, WORDS(__VA_ARGS__))
 
+// Where to compute something for one of the instruction's operands: for a phi's, at the end of its block.
+Builder builder_for_use(Module *module, const Inst *user, const Id *use);
+
+// The value of a built-in that is `count` 32-bit integers.
+Id build_built_in(Msl *msl, Builder *builder, BuiltIn built_in, uint32_t count);
+
 // Converts by value, which between integers of one width keeps the bits. Does nothing where it can.
 Id build_convert(Builder *builder, Id type, Id value);
 
@@ -91,9 +101,15 @@ Id build_swizzle(Msl *msl, Builder *builder, Id value, uint32_t first, uint32_t 
 Id build_step(Builder *builder, Id pointer, Id index);
 Id build_member(Builder *builder, Id pointer, uint32_t index);
 
+// The type into which the last index of an access chain steps.
+Id last_container(const Module *module, const Inst *chain);
+
 // The same address, or one that many bytes on, as a pointer to another type.
 Id build_pointer_cast(Msl *msl, Builder *builder, Id pointer, Id pointee);
 Id build_pointer_offset(Msl *msl, Builder *builder, Id pointer, Id bytes, Id pointee);
+
+// An empty block, just after another.
+Block *append_block(Module *module, Block *after);
 
 // `for (uint index = first; index < end; index += stride)`. The builder, which must be at the end of an unfinished
 // block, moves into the body, and then past the loop.
@@ -122,7 +138,6 @@ struct Shape {
     const char *spelling; // of an OpMslTypeSpelled; the wished-for name of a struct
     Field *fields;        // of a struct, by member
     uint32_t *order;      // its members as they are declared; NULL if in their own order
-    uint64_t padding;     // the bytes after them
     uint32_t stride;      // of an array whose elements are wrapped to that size; else 0
     bool is_descriptors;  // an unbounded array of resources
     bool is_packed;       // a vector with a scalar's alignment and no spare component

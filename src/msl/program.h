@@ -15,12 +15,16 @@ typedef struct Statement Statement;
 typedef struct Value Value;
 typedef struct Entry Entry;
 
+// Types are walked by recursion, once they are known to nest no deeper than this.
+enum { MAX_TYPE_DEPTH = 64 };
+
 // A function that will be printed.
 typedef struct Routine {
     Function *function;
-    Entry *entry; // NULL unless it is a Metal entry point
-    Ids globals;  // the variables that it or its callees use; all but an entry point take them as parameters
-    Ids global_users, used_parameters; // of a kernel: the instructions that name those, and what it does not ignore
+    Entry *entry;        // NULL unless it is a Metal entry point
+    Ids globals;         // the variables that it or its callees use; all but an entry point take them as parameters
+    Ids global_users;    // in a kernel: the instructions that name those
+    Ids used_parameters; // of an entry point
     Statement *body;
     bool has_phis;
     uint8_t effects; // FORM_*: those of a call to it
@@ -50,9 +54,9 @@ typedef struct Binding {
     const Resource *resource;
     Id sampler; // the variable that was split off a combined image sampler
     smelt_msl_resource slots;
-    bool is_apart; // an array that is an argument buffer of its own: see slots/long_arrays.c
-    uint32_t data_size,
-        metal_size; // of push constants: where their data ends, rounded up to 4, and where their struct does
+    bool is_apart;       // an array that is an argument buffer of its own: see slots/long_arrays.c
+    uint32_t data_size;  // of push constants: where their data ends, rounded up to 4
+    uint32_t metal_size; // and where their struct does
 } Binding;
 
 // A varying that is interpolated at places of the shader's choice: see raise/interpolants.c.
@@ -124,9 +128,11 @@ typedef struct Msl {
     bool has_pointer_values; // that, or there are device addresses
     bool has_access_masks;   // some load, store or copy has memory operands
     bool has_kills;          // OpKill or OpTerminateInvocation
-    bool has_textures, has_cooperative_matrices, forbids_contraction, has_invariance, has_logging, has_dropped_printf;
-    Table refusals;           // the messages given so far
-    uint32_t objection_count; // of the job's errors, those that leave the module fit to be raised
+    bool has_textures, has_cooperative_matrices;
+    bool forbids_contraction, has_invariance;
+    bool has_logging, has_dropped_printf; // see raise/printf.c
+    Table refusals;                       // the messages given so far
+    uint32_t objection_count;             // of the job's errors, those that leave the module fit to be raised
 } Msl;
 
 static inline bool has_option(const Msl *msl, uint32_t flag) { return msl->options.flags & flag; }

@@ -97,3 +97,8 @@ static inline bool is_assignment(const Inst *inst) { return inst->op == OpStore 
 static inline bool is_insertion(const Inst *inst) {
     return inst->op == OpCompositeInsert || inst->op == OpVectorInsertDynamic;
 }
+
+// The operand that is the composite before the insertion.
+static inline Id *inserted_into(const Inst *insertion) {
+    return &insertion->operands[insertion->op == OpCompositeInsert ? INSERT_COMPOSITE : DYNAMIC_VECTOR];
+}

@@ -114,10 +114,13 @@ typedef struct Binder {
     uint32_t end; // of the fields
 } Binder;
 
+// Leaves the answer in each parameter's scratch.
 static void mark_used_parameters(Module *module, const Routine *routine) {
     FOR_EACH_INST(parameter, module, routine->function->parameters) parameter->scratch = false;
     FOR_EACH_ITEM(Id, parameter, routine->used_parameters) ir_get(module, *parameter)->scratch = true;
 }
+
+static bool is_used(const Msl *msl, Id parameter) { return parameter && ir_get(msl->module, parameter)->scratch; }
 
 static void add_slot(Frame *frame, Id parameter, smelt_msl_argument_kind kind, uint32_t slot) {
     if (slot >= tables[kind].limit) {
@@ -180,7 +183,7 @@ static void declare_block(Binder *binder, const Kernel *kernel) {
 static void add_formats(Binder *binder, Kernel *kernel) {
     enum { FORMAT_SIZE = 8 };
     FOR_EACH_ITEM(Argument, argument, kernel->arguments) {
-        if (!argument->format || !ir_get(binder->frame->msl->module, argument->format)->scratch) continue;
+        if (!is_used(binder->frame->msl, argument->format)) continue;
         argument->reflected.offset = (uint32_t)round_up(MAX(binder->end, kernel->values_size), FORMAT_SIZE);
         argument->reflected.size = FORMAT_SIZE;
         const char *name =
@@ -196,6 +199,16 @@ static uint32_t bind_own_buffer(Frame *frame, Id variable, uint32_t slot) {
     return slot;
 }
 
+// Of the parameters, the first `count`.
+static void move_to_end(Arena *arena, Entry *entry, uint32_t count) {
+    Parameter *all = entry->parameters.data;
+    if (!count) return;
+    const Parameter *moved = arena_copy(arena, all, count * sizeof *all);
+    uint32_t rest = entry->parameters.count - count;
+    memmove(all, all + count, rest * sizeof *all);
+    memcpy(all + rest, moved, count * sizeof *all);
+}
+
 void bind_arguments(Frame *frame) {
     Msl *msl = frame->msl;
     Function *function = frame->entry->routine->function;
@@ -208,7 +221,7 @@ void bind_arguments(Frame *frame) {
     mark_used_parameters(msl->module, frame->entry->routine);
     FOR_EACH_ITEM(const Argument, argument, kernel->arguments) {
         const smelt_msl_argument *place = &argument->reflected;
-        if (!ir_get(msl->module, argument->parameter)->scratch) continue;
+        if (!is_used(msl, argument->parameter)) continue;
         if (place->kind != SMELT_MSL_ARGUMENT_VALUE) add_slot(frame, argument->parameter, place->kind, place->index);
         else add_field(&binder, argument->parameter, argument->name, place->offset, place->size);
     }
@@ -218,12 +231,7 @@ void bind_arguments(Frame *frame) {
     reflected->printf_buffer = bind_own_buffer(frame, msl->printf_buffer, kernel->immediate_slot + 1);
     reflected->lock_buffer = bind_own_buffer(frame, msl->lock_buffer, kernel->immediate_slot + 2);
 
-    // The built-ins go last, where a reader expects them.
-    for (uint32_t i = 0; i < built_in_count; i++)
-        VEC_PUSH(msl->arena, &frame->entry->parameters, frame->entry->parameters.data[i]);
-    frame->entry->parameters.data += built_in_count;
-    frame->entry->parameters.count -= built_in_count;
-    frame->entry->parameters.capacity -= built_in_count;
+    move_to_end(msl->arena, frame->entry, built_in_count); // where a reader expects the built-ins
 }
 
 void reflect_kernel(const Msl *msl, const Entry *entry, smelt_entry_point *reflected) {

@@ -2,8 +2,6 @@
 // lacks and no other thread can see, as plain accesses.
 #include "msl/kernel/kernel.h"
 
-enum { EXCHANGE_VALUE = ATOMIC_VALUE + 1, EXCHANGE_COMPARATOR };
-
 static void expand_flag(Builder *builder, Inst *inst) {
     Module *module = builder->module;
     Id pointer = inst->operands[ATOMIC_POINTER], type = pointee_of(module, pointer),

@@ -104,8 +104,7 @@ static Error build_error(Conversion *conversion, Id nearest) {
 static Id round_to_float(Conversion *conversion, Op op, FPRoundingMode rounding) {
     Builder *builder = &conversion->builder;
     Module *module = builder->module;
-    Id type = conversion->type, truth = conversion->truth,
-       word = type_unsigned_like(module, type, type_width(module, type));
+    Id type = conversion->type, truth = conversion->truth, word = type_int_like(module, type, type_width(module, type));
     Id nearest = BUILD(builder, op, type, conversion->value), bits = BUILD(builder, OpBitcast, word, nearest);
     Error error = build_error(conversion, nearest);
     Id is_negative = BUILD(builder, OpSLessThan, truth, bits, constant_null(module, word));

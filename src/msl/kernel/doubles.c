@@ -91,8 +91,7 @@ static Id build_widened(Builder *builder, Id value) {
 static void narrow_operands(Module *module, Inst *inst) {
     FOR_EACH_USE(use, inst) {
         if (!is_double_value(module, *use)) continue;
-        Builder builder =
-            inst->op == OpPhi ? builder_at_end(module, ir_block(module, use[PHI_BLOCK])) : builder_before(module, inst);
+        Builder builder = builder_for_use(module, inst, use);
         *use = BUILD(&builder, OpFConvert, type_demoted(module, ir_type_id(module, *use)), *use);
     }
     if (inst->op != OpFConvert || ir_type_id(module, inst->operands[0]) != inst->type) return;

@@ -2,7 +2,6 @@
 #include "msl/kernel/flatten.h"
 
 #include "ir/report.h"
-#include "opt/effects.h"
 
 static Id type_byte(Module *module) { return type_int(module, 8, false); }
 
@@ -14,7 +13,9 @@ Id unit_of(Flattener *flattener, Id type) {
     switch (scalar->op) {
     case OpTypePointer: return flattener->index_type;
     case OpTypeBool: return type_vector(module, type_byte(module), count);
-    case OpTypeInt: return is_odd_integer(module, type) ? type_byte(module) : type_vector(module, scalar->id, count);
+    case OpTypeInt:
+        return IS_ONE_OF(type_width(module, type), 8, 16, 32, 64) ? type_vector(module, scalar->id, count)
+                                                                  : type_byte(module);
     case OpTypeFloat: return type_vector(module, scalar->id, count);
     case OpTypeStruct:
     case OpTypeOpaque:
@@ -44,7 +45,7 @@ typedef struct Term {
 
 // In bytes.
 typedef struct Distance {
-    Term terms[MAX_KERNEL_TYPE_DEPTH + 2];
+    Term terms[MAX_TYPE_DEPTH + 2];
     uint32_t count;
     uint64_t offset;
 } Distance;
@@ -93,11 +94,14 @@ Id build_address(Flattener *flattener, Builder *builder, Id pointer, uint64_t of
     return build_moved(flattener, builder, pointer, &distance, unit);
 }
 
+static void require_size(Flattener *flattener, const Inst *user, Id type) {
+    if (c_extent(&flattener->layout, type).alignment) return;
+    ir_fail(flattener->module, SMELT_UNSUPPORTED, user, "a pointer steps over %s, which has no fixed size",
+            ir_describe_id(flattener->module, type));
+}
+
 static uint64_t stride_of(Flattener *flattener, const Inst *user, Id type) {
-    if (!c_extent(&flattener->layout, type).alignment) {
-        ir_fail(flattener->module, SMELT_UNSUPPORTED, user, "a pointer steps over %s, which has no fixed size",
-                ir_describe_id(flattener->module, type));
-    }
+    require_size(flattener, user, type);
     return size_of(flattener, type);
 }
 
@@ -119,7 +123,7 @@ static void flatten_chain(Flattener *flattener, Inst *chain) {
         if (i == CHAIN_INDEXES && steps_over_elements(chain)) {
             add_term(module, &distance, chain->operands[i], stride_of(flattener, chain, type));
         } else if (ir_op(module, type) == OpTypeStruct) {
-            stride_of(flattener, chain, type);
+            require_size(flattener, chain, type);
             constant_value(module, chain->operands[i], &member);
             distance.offset += c_offset(&flattener->layout, type, (uint32_t)member);
             is_misaligned |= ir_decoration(module, type, DecorationCPacked) != NULL;
@@ -146,6 +150,20 @@ static void flatten_difference(Flattener *flattener, Inst *inst) {
     ir_rewrite(module, inst, type == inst->type ? OpCopyObject : OpSConvert, WORDS(steps));
 }
 
+static void flatten_size(Flattener *flattener, Inst *inst) {
+    Module *module = flattener->module;
+    uint64_t size = stride_of(flattener, inst, pointee_of(module, inst->operands[0]));
+    ir_rewrite(module, inst, OpCopyObject, WORDS(constant_scalar(module, inst->type, size)));
+}
+
+// A pointer becomes a number by conversion, since the module's addresses may be narrower than Metal's.
+static void flatten_bitcast(Flattener *flattener, Inst *cast) {
+    Module *module = flattener->module;
+    if (!is_pointer(module, cast->operands[0]) || is_pointer(module, cast->id)) return;
+    Builder builder = builder_before(module, cast);
+    cast->operands[0] = BUILD(&builder, OpConvertPtrToU, flattener->index_type, cast->operands[0]);
+}
+
 // ---- The whole ----
 
 static bool makes_pointer_of_number(const Module *module, const Inst *inst) {
@@ -154,25 +172,27 @@ static bool makes_pointer_of_number(const Module *module, const Inst *inst) {
 }
 
 static void flatten_instruction(Flattener *flattener, Inst *inst) {
-    bool accesses = inst->op == OpLoad || inst->op == OpStore;
-    if (is_typed(flattener, accesses ? inst->operands[LOAD_POINTER] : inst->id)) {
-        if (!accesses) keep_pointee(flattener, inst, pointee_of(flattener->module, inst->id));
-    } else if (inst_is_chain(inst) || steps_over_elements(inst)) {
-        flatten_chain(flattener, inst);
-    } else if (accesses) {
-        (inst->op == OpLoad ? flatten_load : flatten_store)(flattener, inst);
-    } else if (inst->op == OpCopyMemory || inst->op == OpCopyMemorySized) {
-        flatten_copy(flattener, inst);
-    } else if (inst->op == OpBitcast && is_pointer(flattener->module, inst->operands[0]) &&
-               !is_pointer(flattener->module, inst->id)) {
-        Builder builder =
-            builder_before(flattener->module, inst); // the module's addresses may be narrower than Metal's
-        inst->operands[0] = BUILD(&builder, OpConvertPtrToU, flattener->index_type, inst->operands[0]);
-    } else if (inst->op == OpSizeOf) {
-        uint64_t size = stride_of(flattener, inst, pointee_of(flattener->module, inst->operands[0]));
-        ir_rewrite(flattener->module, inst, OpCopyObject, WORDS(constant_scalar(flattener->module, inst->type, size)));
-    } else if (inst->op == OpPtrDiff) {
-        flatten_difference(flattener, inst);
+    switch (inst->op) {
+    case OpVariable:
+    case OpAccessChain:
+    case OpInBoundsAccessChain:
+    case OpPtrAccessChain:
+    case OpInBoundsPtrAccessChain:
+        if (is_typed(flattener, inst->id)) keep_pointee(flattener, inst, pointee_of(flattener->module, inst->id));
+        else if (inst->op != OpVariable) flatten_chain(flattener, inst);
+        break;
+    case OpLoad:
+        if (!is_typed(flattener, inst->operands[LOAD_POINTER])) flatten_load(flattener, inst);
+        break;
+    case OpStore:
+        if (!is_typed(flattener, inst->operands[STORE_POINTER])) flatten_store(flattener, inst);
+        break;
+    case OpCopyMemory:
+    case OpCopyMemorySized: flatten_copy(flattener, inst); break;
+    case OpBitcast: flatten_bitcast(flattener, inst); break;
+    case OpSizeOf: flatten_size(flattener, inst); break;
+    case OpPtrDiff: flatten_difference(flattener, inst); break;
+    default: break;
     }
 }
 

@@ -28,6 +28,13 @@ static inline bool is_typed(const Flattener *flattener, Id id) {
     return id < flattener->typed_limit && flattener->is_typed[id];
 }
 
+enum { LARGEST_WORD = 16 };
+
+// The unit of so many bytes, a power of two up to that, in which memory is moved or kept whatever it holds.
+static inline Id type_word(Module *module, uint64_t size) {
+    return type_vector(module, type_int(module, (uint32_t)MIN(size, 4) * 8, false), (uint32_t)MAX(size / 4, 1));
+}
+
 // ---- flatten.c ----
 
 // What a pointer to this type comes to point to; the type itself if it is opaque.

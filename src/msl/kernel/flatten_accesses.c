@@ -2,7 +2,7 @@
 #include "msl/kernel/flatten.h"
 
 // A larger value would take too many instructions to move.
-enum { LARGEST_VALUE = 1 << 15, LARGEST_WORD = 16 };
+enum { LARGEST_VALUE = 1 << 15 };
 
 typedef struct Access {
     Flattener *flattener;
@@ -186,7 +186,7 @@ void flatten_copy(Flattener *flattener, Inst *copy) {
     uint64_t bytes = 1;
     constant_value(module, size, &bytes);
     uint32_t each = (uint32_t)alignment_at(&to, from.alignment | bytes | LARGEST_WORD);
-    Id word = type_vector(module, type_int(module, MIN(each, 4) * 8, false), MAX(each / 4, 1));
+    Id word = type_word(module, each);
     target = build_address(flattener, &to.builder, target, 0, word);
     source = build_address(flattener, &to.builder, source, 0, word);
     ir_rewrite(module, copy, OpCopyMemorySized, WORDS(target, source, size));

@@ -3,7 +3,7 @@
 #include "msl/kernel/flatten.h"
 #include "opt/effects.h"
 
-enum { LONGEST_TABLE = UINT16_MAX, LARGEST_WORD = 16, LARGEST_VARIABLE = 1 << 30 };
+enum { LONGEST_TABLE = UINT16_MAX, LARGEST_VARIABLE = 1 << 30 };
 
 // ---- Those that keep their types ----
 
@@ -142,7 +142,7 @@ static void flatten_initializer(Flattener *flattener, Inst *variable, Id array) 
         return;
     }
     Inst *table = ir_new_unset(module, OpConstantComposite, array, count);
-    Contents contents = {NEW_ARRAY(msl->arena, uint8_t, count *each), table};
+    Contents contents = {NEW_ARRAY(msl->arena, uint8_t, (count * each)), table};
     memset(table->operands, 0, count * sizeof(Id));
     if (!write_constant(flattener, ir_operand(module, variable, VARIABLE_INITIALIZER), contents, 0))
         refuse(
@@ -158,10 +158,6 @@ static void flatten_initializer(Flattener *flattener, Inst *variable, Id array) 
 }
 
 // ---- The others ----
-
-static Id type_word(Module *module, uint64_t size) {
-    return type_vector(module, type_int(module, (uint32_t)MIN(size, 4) * 8, false), (uint32_t)MAX(size / 4, 1));
-}
 
 // Its own unit, unless that is less aligned than it must be, or too small for so long a table. An alignment that no
 // word has is left as a decoration, for the printer.

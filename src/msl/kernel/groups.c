@@ -1,108 +1,15 @@
-// What a whole work-group or sub-group does together: copies, votes, broadcasts, reductions and scans.
+// What a whole work-group or sub-group does together: votes, broadcasts, reductions and scans.
 #include "msl/kernel/kernel.h"
 
-enum { GROUP_SCOPE, GROUP_VALUE, GROUP_SOURCE };
-enum { FOLD_OPERATION = GROUP_SCOPE + 1, FOLD_VALUE };
-enum { ASYNC_TARGET = GROUP_SCOPE + 1, ASYNC_SOURCE, ASYNC_COUNT, ASYNC_STRIDE, ASYNC_EVENT };
 enum { SCRATCH_LENGTH = 32 }; // as in smelt_group_fold
 
-static bool is_for_subgroup(Msl *msl, const Inst *inst) {
+bool is_for_subgroup(Msl *msl, const Inst *inst) {
     uint64_t scope = 0;
     constant_value(msl->module, inst->operands[GROUP_SCOPE], &scope);
     if (scope != ScopeSubgroup && scope != ScopeWorkgroup)
         refuse(msl, inst, "the scope of a group operation must be a constant: a work-group or a sub-group");
     return scope == ScopeSubgroup;
 }
-
-static Id load_built_in(Msl *msl, Builder *builder, BuiltIn built_in, uint32_t count) {
-    return build_load(builder,
-                      built_in_variable(msl, built_in, type_vector(msl->module, type_uint32(msl->module), count)));
-}
-
-// ---- Asynchronous copies, which are done at once ----
-
-static Id build_group_size(Msl *msl, Builder *builder) {
-    Id size = load_built_in(msl, builder, BuiltInWorkgroupSize, 3), product = build_extract(builder, size, 0);
-    for (uint32_t i = 1; i < 3; i++)
-        product = BUILD(builder, OpIMul, type_uint32(msl->module), product, build_extract(builder, size, i));
-    return product;
-}
-
-// OpenCL copies a vector of three as one of four.
-static Id build_padded(Builder *builder, Id pointer) {
-    Module *module = builder->module;
-    Id element = pointee_of(module, pointer);
-    if (type_components(module, element) != 3) return pointer;
-    Id padded = type_vector(module, type_scalar(module, element)->id, 4);
-    return BUILD(builder, OpBitcast, type_pointer(module, storage_of(module, pointer), padded), pointer);
-}
-
-// The stride is that of the side in global memory.
-static Id build_element(Builder *builder, const Inst *copy, uint32_t side, Id index) {
-    Module *module = builder->module;
-    Id pointer = build_padded(builder, copy->operands[side]), type = ir_type_id(module, index);
-    if (storage_of(module, pointer) != StorageClassWorkgroup)
-        index = BUILD(builder, OpIMul, type, index, build_resize(builder, type, copy->operands[ASYNC_STRIDE]));
-    return BUILD(builder, OpPtrAccessChain, ir_type_id(module, pointer), pointer, index);
-}
-
-static Builder append_block(Module *module, Block *after) {
-    Block *block = ir_new_block(module);
-    ir_insert_block(module, after->function, after, block);
-    return builder_at_end(module, block);
-}
-
-// Each work-item takes every so many elements.
-static void expand_copy(Msl *msl, Inst *copy) {
-    Module *module = msl->module;
-    bool is_subgroup = is_for_subgroup(msl, copy);
-    Builder head = builder_before(module, copy);
-    Id count = copy->operands[ASYNC_COUNT], type = ir_type_id(module, count);
-    Id first =
-        load_built_in(msl, &head, is_subgroup ? BuiltInSubgroupLocalInvocationId : BuiltInLocalInvocationIndex, 1);
-    Id step = is_subgroup ? load_built_in(msl, &head, BuiltInSubgroupSize, 1) : build_group_size(msl, &head);
-    first = build_resize(&head, type, first);
-    step = build_resize(&head, type, step);
-    Block *tail = ir_split_block(module, copy);
-    Builder test = append_block(module, head.block), body = append_block(module, test.block);
-    head.before = 0;
-    BUILD(&head, OpBranch, 0, test.block->id);
-
-    Id index = BUILD(&test, OpPhi, type, first, head.block->id, first, body.block->id);
-    BUILD(&test, OpBranchConditional, 0, BUILD(&test, OpULessThan, type_bool(module), index, count), body.block->id,
-          tail->id);
-    Id value = build_load(&body, build_element(&body, copy, ASYNC_SOURCE, index));
-    BUILD(&body, OpStore, 0, build_element(&body, copy, ASYNC_TARGET, index), value);
-    *phi_value_from(ir_get(module, index), body.block->id) = BUILD(&body, OpIAdd, type, index, step);
-    BUILD(&body, OpBranch, 0, test.block->id);
-    ir_rewrite(module, copy, OpCopyObject, WORDS(copy->operands[ASYNC_EVENT]));
-}
-
-void expand_async_copies(Msl *msl) {
-    enum {
-        ALL_MEMORY =
-            MemorySemanticsAcquireRelease | MemorySemanticsWorkgroupMemory | MemorySemanticsCrossWorkgroupMemory
-    };
-    Module *module = msl->module;
-    bool has_events = false;
-    FOR_EACH_INST(type, module, module->sections[SectionGlobals]) {
-        if (type->op != OpTypeEvent) continue;
-        ir_rewrite(module, type, OpTypeInt, WORDS(64, false));
-        has_events = true;
-    }
-    if (!has_events) return;
-    ir_forget_interned(module);
-    VEC(Inst *) copies = {0};
-    FOR_EACH_INST_IN_MODULE(inst, module) {
-        if (inst->op == OpGroupAsyncCopy) VEC_PUSH(msl->arena, &copies, inst);
-        if (inst->op != OpGroupWaitEvents) continue;
-        Id scope = inst->operands[GROUP_SCOPE];
-        ir_rewrite(module, inst, OpControlBarrier, WORDS(scope, scope, constant_uint32(module, ALL_MEMORY)));
-    }
-    while (copies.count) expand_copy(msl, VEC_POP(&copies)); // last first, to cut each block once
-}
-
-// ---- Collectives ----
 
 // Threadgroup memory through which values of this type pass.
 static Id build_scratch(Msl *msl, Builder *builder, Id type) {
@@ -130,9 +37,8 @@ uint32_t scratch_size(const Msl *msl, const Entry *entry) {
 // A bool goes as a number.
 static Id build_passed(Builder *builder, Id value) {
     Id type = ir_type_id(builder->module, value);
-    return type_width(builder->module, type)
-               ? value
-               : build_convert(builder, type_unsigned_like(builder->module, type, 32), value);
+    return type_width(builder->module, type) ? value
+                                             : build_convert(builder, type_int_like(builder->module, type, 32), value);
 }
 
 static void become_subgroup_operation(Msl *msl, Inst *inst, Op op) {
@@ -149,8 +55,8 @@ static void lower_broadcast(Msl *msl, Inst *inst, const Rule *rule) {
         return;
     }
     Builder builder = builder_before(module, inst);
-    Id value = build_passed(&builder, inst->operands[GROUP_VALUE]), source = inst->operands[GROUP_SOURCE];
-    Id type = ir_type_id(module, value), place = load_built_in(msl, &builder, BuiltInLocalInvocationId, 3);
+    Id value = build_passed(&builder, inst->operands[GROUP_VALUE]), source = inst->operands[GROUP_LANE];
+    Id type = ir_type_id(module, value), place = build_built_in(msl, &builder, BuiltInLocalInvocationId, 3);
     place = build_swizzle(msl, &builder, place, 0, type_components(module, ir_type_id(module, source)));
     source = build_convert(&builder, ir_type_id(module, place), source);
     Id is_source = BUILD_CALL(msl, &builder, "all($ == $)", type_bool(module), place, source);
@@ -178,8 +84,8 @@ static void become_fold(Msl *msl, Inst *inst, GroupOperation operation) {
     const Rule *fold = find_rule(msl, subgroup_fold(inst->op));
     Id value = build_signed(&builder, build_passed(&builder, inst->operands[inst->count - 1]), fold->sign == AsSigned);
     Id type = ir_type_id(module, value), uint = type_uint32(module);
-    Id index = load_built_in(msl, &builder, BuiltInLocalInvocationIndex, 1), end = index;
-    Id size = load_built_in(msl, &builder, BuiltInWorkgroupSize, 3);
+    Id index = build_built_in(msl, &builder, BuiltInLocalInvocationIndex, 1), end = index;
+    Id size = build_built_in(msl, &builder, BuiltInWorkgroupSize, 3);
     Id count = BUILD_OPERATOR(msl, &builder, "$.x * $.y * $.z", Product, uint, size, size, size);
     if (operation == GroupOperationReduce) end = count;
     else if (operation == GroupOperationInclusiveScan) end = BUILD_OPERATOR(msl, &builder, "$ + 1u", Sum, uint, index);

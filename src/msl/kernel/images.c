@@ -2,14 +2,10 @@
 //
 // An image's type does not say what its texels are, so its uses decide. Nor do those say whether integers are signed,
 // so such a texture is unsigned, and the host says what format it stands for.
+#include "kernel/builtins.h"
 #include "msl/kernel/kernel.h"
 
-enum { ACCESS_IMAGE, ACCESS_COORDINATE, WRITE_TEXEL };
-enum { PAIR_IMAGE, PAIR_SAMPLER };
-enum { IS_SAMPLED = 1, IS_STORAGE = 2 };
-
-// The members of cl_image_format, and what their first enumerants are in CL/cl.h.
-enum { FORMAT_ORDER, FORMAT_TYPE, FIRST_ORDER = 0x10B0, FIRST_TYPE = 0x10D0 };
+enum { FORMAT_ORDER, FORMAT_TYPE }; // the members of cl_image_format
 
 typedef struct Imager {
     Msl *msl;
@@ -18,6 +14,7 @@ typedef struct Imager {
     Map components; // the type of a texel's, by parameter
 } Imager;
 
+// An image parameter's scratch is its place among the arguments.
 static Id build_format(Imager *imager, Builder *builder, Id image, uint32_t member) {
     Module *module = imager->module;
     Argument *argument = &imager->kernel->arguments.data[ir_get(module, image)->scratch];
@@ -29,7 +26,7 @@ static Id build_format(Imager *imager, Builder *builder, Id image, uint32_t memb
     }
     Id number = build_extract(builder, build_load(builder, argument->format), member);
     return BUILD(builder, OpISub, type_uint32(module), number,
-                 constant_uint32(module, member == FORMAT_ORDER ? FIRST_ORDER : FIRST_TYPE));
+                 constant_uint32(module, member == FORMAT_ORDER ? FIRST_CHANNEL_ORDER : FIRST_CHANNEL_TYPE));
 }
 
 // ---- Signed texels ----
@@ -91,7 +88,6 @@ static bool normalize_sampler(Builder *builder, Inst *sampling, const Inst *imag
 
 // An integer names a texel, and so stands for its centre.
 static void adapt_coordinate(Module *module, Inst *sampling, Id image) {
-    enum { ONE_HALF_BITS = 0x3f000000 };
     Builder builder = builder_before(module, sampling);
     const Inst *image_type = ir_type_of(module, image);
     const Inst *sampler = ir_operand(module, ir_operand(module, sampling, ACCESS_IMAGE), PAIR_SAMPLER);
@@ -105,7 +101,7 @@ static void adapt_coordinate(Module *module, Inst *sampling, Id image) {
         coordinate = BUILD(&builder, is_texel ? OpConvertSToF : OpFConvert, type, coordinate);
     if (!divides && count == axes) {
         sampling->operands[ACCESS_COORDINATE] =
-            BUILD(&builder, OpFAdd, type, coordinate, constant_splat(module, type, ONE_HALF_BITS));
+            BUILD(&builder, OpFAdd, type, coordinate, constant_real(module, type, 0.5));
         return;
     }
     Id size_type = type_vector(module, type_uint32(module), axes + image_type->operands[IMAGE_ARRAYED]);
@@ -115,8 +111,7 @@ static void adapt_coordinate(Module *module, Inst *sampling, Id image) {
         parts[i] = build_extract(&builder, coordinate, i);
         if (i >= axes) continue;
         if (is_nearest && !is_texel) parts[i] = build_opencl(&builder, OpenclFloor, real, WORDS(parts[i]));
-        if (is_nearest)
-            parts[i] = BUILD(&builder, OpFAdd, real, parts[i], constant_scalar(module, real, ONE_HALF_BITS));
+        if (is_nearest) parts[i] = BUILD(&builder, OpFAdd, real, parts[i], constant_real(module, real, 0.5));
         if (divides)
             parts[i] = BUILD(&builder, OpFDiv, real, parts[i],
                              BUILD(&builder, OpConvertUToF, real, build_extract(&builder, size, i)));
@@ -157,7 +152,7 @@ static void adapt_instruction(Imager *imager, Inst *inst) {
         Id number = build_format(imager, &builder, image, inst->op == OpImageQueryOrder ? FORMAT_ORDER : FORMAT_TYPE);
         ir_rewrite(module, inst, OpCopyObject, WORDS(build_resize(&builder, inst->type, number)));
     } else if (inst->op == OpImageWrite) {
-        if (ir_type_of(module, image)->operands[IMAGE_DEPTH] == 1)
+        if (ir_type_of(module, image)->operands[IMAGE_DEPTH] == IMAGE_HAS_DEPTH)
             refuse(imager->msl, inst, "Metal cannot write a depth image");
         if (note_texel(imager, inst, image, ir_type_id(module, inst->operands[WRITE_TEXEL])))
             narrow_texel(imager, inst, image);
@@ -174,8 +169,9 @@ static void retype_image(Imager *imager, Argument *argument) {
     uint32_t operands[IMAGE_ACCESS];
     memcpy(operands, old->operands, sizeof operands);
     operands[IMAGE_SAMPLED_TYPE] = component ? component : type_float(module, 32);
-    operands[IMAGE_SAMPLED] =
-        old->count <= IMAGE_ACCESS || old->operands[IMAGE_ACCESS] == AccessQualifierReadOnly ? IS_SAMPLED : IS_STORAGE;
+    operands[IMAGE_SAMPLED] = old->count <= IMAGE_ACCESS || old->operands[IMAGE_ACCESS] == AccessQualifierReadOnly
+                                  ? IMAGE_IS_SAMPLED
+                                  : IMAGE_IS_STORAGE;
     parameter->type = ir_intern(module, OpTypeImage, 0, operands, COUNT_OF(operands));
     argument->reflected.has_integers = is_integer(module, operands[IMAGE_SAMPLED_TYPE]);
 }

@@ -4,11 +4,11 @@
 
 #include "analysis/c_layout.h"
 #include "analysis/calls.h"
+#include "kernel/supply.h"
 #include "msl/raise/entry.h"
 #include "msl/raise/rules.h"
 
-// Types are walked by recursion.
-enum { MAX_KERNEL_TYPE_DEPTH = 64, WIDEST_VECTOR = 4 };
+enum { WIDEST_VECTOR = 4 }; // of Metal's
 
 struct Argument {
     const char *name;
@@ -33,19 +33,6 @@ static inline bool is_double(const Module *module, Id type) {
     return type_scalar(module, type)->op == OpTypeFloat && type_width(module, type) == 64;
 }
 
-// The width of the narrowest of Metal's integers that holds this many bits, if one does.
-static inline uint32_t container_width(uint32_t width) {
-    return width <= 8 ? 8 : width <= 16 ? 16 : width <= 32 ? 32 : 64;
-}
-
-static inline bool is_odd_integer(const Module *module, Id type) {
-    return is_integer(module, type) && type_width(module, type) != container_width(type_width(module, type));
-}
-
-static inline Id type_unsigned_like(Module *module, Id like, uint32_t width) {
-    return type_like(module, like, type_int(module, width, false));
-}
-
 // Of a number or of a vector of at most four.
 static inline uint32_t size_of_unit(const Module *module, Id type) {
     uint32_t count = type_components(module, type);
@@ -56,6 +43,9 @@ static inline uint32_t size_of_unit(const Module *module, Id type) {
 static inline Id build_resize(Builder *builder, Id type, Id value) {
     return ir_type_id(builder->module, value) == type ? value : BUILD(builder, OpUConvert, type, value);
 }
+
+// Of a group operation; any scope but that and the work-group's is refused.
+bool is_for_subgroup(Msl *msl, const Inst *inst);
 
 // A new local that holds what the pointer points to.
 Id build_private_copy(Builder *builder, const CLayout *layout, Id pointer);

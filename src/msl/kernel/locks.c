@@ -2,8 +2,6 @@
 // threadgroup memory, and for device memory one of those in a buffer that the host clears, chosen by the address.
 #include "msl/kernel/kernel.h"
 
-enum { EXCHANGE_VALUE = ATOMIC_VALUE + 1, EXCHANGE_COMPARATOR };
-
 static Id build_lock(Msl *msl, Builder *builder, Id pointer, Id type) {
     Module *module = msl->module;
     Id uint = type_uint32(module);

@@ -54,8 +54,6 @@ static bool has_own_type(const Msl *msl, Id pointer) {
     return inst->op == OpVariable || inst->op == OpAccessChain || is_decay(module, inst);
 }
 
-static void use_helper(Msl *msl, Helper helper) { msl->helpers |= (uint64_t)1 << helper; }
-
 static void lower_access(Msl *msl, Inst *inst, uint32_t punned_spaces) {
     Module *module = msl->module;
     bool is_load = inst->op == OpLoad;

@@ -12,27 +12,26 @@ typedef struct Normalizer {
 } Normalizer;
 
 // Function constants serve for numbers, but Metal computes no address and has no wide vector at program scope.
-static bool is_expanded(const Module *module, const Inst *inst) {
+static bool is_expanded(const Inst *inst) {
     return (inst->op == OpSpecConstantOp || inst->op == OpSpecConstantComposite || inst->op == OpConstantComposite) &&
-           inst_is_global(inst) && ir_get(module, inst->id)->scratch;
+           inst_is_global(inst) && inst->scratch;
 }
 
-// Returns whether there are any.
+// Sets the scratch of those that are to be expanded, and returns whether there are any.
 static bool mark_expressions(Module *module) {
     bool has_any = false;
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) inst->scratch = false;
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (!op_is_constant(inst->op)) continue;
         inst->scratch = inst->op == OpSpecConstantOp || inst->op == OpSpecConstantComposite;
-        FOR_EACH_USE(use, inst)
-            inst->scratch |= ir_op(module, *use) == OpVariable || is_expanded(module, ir_get(module, *use));
+        FOR_EACH_USE(use, inst) inst->scratch |= ir_op(module, *use) == OpVariable || is_expanded(ir_get(module, *use));
         has_any |= inst->scratch;
     }
     return has_any;
 }
 
 static Id copy_of(const Normalizer *normalizer, const Function *function, Id id) {
-    if (!is_expanded(normalizer->module, ir_get(normalizer->module, id))) return id;
+    if (!is_expanded(ir_get(normalizer->module, id))) return id;
     return map_get(&normalizer->copies, map_key(function->id, id));
 }
 
@@ -77,7 +76,7 @@ static void expand_expressions(Normalizer *normalizer, Function *function) {
     FOR_EACH_INST_IN(inst, module, function) {
         if (inst_is_remark(inst)) continue;
         FOR_EACH_USE(use, inst) {
-            if (is_expanded(module, ir_get(module, *use))) *use = expand(normalizer, &builder, *use);
+            if (is_expanded(ir_get(module, *use))) *use = expand(normalizer, &builder, *use);
         }
     }
 }

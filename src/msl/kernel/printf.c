@@ -4,7 +4,7 @@
 #include "msl/kernel/records.h"
 #include "opt/effects.h"
 
-enum { PRINTF_FORMAT = EXT_ARGUMENTS, PRINTF_VALUES, MOST_ITEMS = 200 }; // each item nests a template deeper
+enum { MOST_ITEMS = 200 }; // each item nests a template deeper
 
 // NULL unless the pointer is to the start of a constant string of ASCII, which any host can keep.
 static const char *find_text(Msl *msl, Id pointer) {
@@ -64,6 +64,15 @@ static Id build_item(Msl *msl, Builder *builder, const Inst *call, Id value, boo
     return width == 32 ? value : BUILD(builder, OpFConvert, type_float(module, 32), value);
 }
 
+// As next_specifier, but past each %%. `format` may be NULL.
+static const char *skip_to_value(const char *format, Specifier *specifier) {
+    while (format) {
+        format = next_specifier(format, specifier);
+        if (specifier->letter != '%') break;
+    }
+    return format;
+}
+
 void expand_printf(Msl *msl, Inst *call) {
     Module *module = msl->module;
     Builder builder = builder_before(module, call);
@@ -75,9 +84,8 @@ void expand_printf(Msl *msl, Inst *call) {
     VEC_PUSH(msl->arena, &operands,
              format ? number_format(msl, format) : build_text(&builder, call->operands[PRINTF_FORMAT]));
     for (uint32_t i = PRINTF_VALUES; i < call->count; i++) {
-        Specifier specifier = {.letter = format ? '\0' : 's'};
-        while (rest && (rest = next_specifier(rest, &specifier)) && specifier.letter == '%') {
-        }
+        Specifier specifier = {.letter = format ? '\0' : 's'}; // an unknown format may print any pointer as text
+        rest = skip_to_value(rest, &specifier);
         Id value = call->operands[i];
         uint32_t count = type_components(module, ir_type_id(module, value));
         for (uint32_t j = 0; j < count && operands.count <= MOST_ITEMS; j++) {
@@ -93,6 +101,6 @@ void lower_printf(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
     if (!msl->printf_buffer)
         msl->printf_buffer = new_global(msl, StorageClassStorageBuffer, type_uint32(module), "printed");
-    inst->operands[EXT_NUMBER] = msl->printf_buffer;
+    inst->operands[EXT_NUMBER] = msl->printf_buffer; // which so comes just before the items
     become_form(msl, inst, rule->form, &inst->operands[EXT_NUMBER], inst->count - EXT_NUMBER);
 }

@@ -4,15 +4,16 @@
 
 #include "ir/types.h"
 
-enum { WORD = sizeof(uint32_t), LONGEST_NUMBER = 4, MOST_COMPONENTS = 16 }; // the digits of a width or a precision
+enum { WORD = sizeof(uint32_t), MOST_COMPONENTS = 16 };
+enum { MOST_DIGITS = 4 }; // of a width or a precision
 
 const char *next_specifier(const char *format, Specifier *specifier) {
     static const char digits[] = "0123456789";
     const char *start = strchr(format, '%');
     if (!start) return NULL;
     const char *at = start + 1 + strspn(start + 1, "-+ #0");
-    at += MIN(strspn(at, digits), LONGEST_NUMBER);
-    if (*at == '.') at += 1 + MIN(strspn(at + 1, digits), LONGEST_NUMBER);
+    at += MIN(strspn(at, digits), MOST_DIGITS);
+    if (*at == '.') at += 1 + MIN(strspn(at + 1, digits), MOST_DIGITS);
     *specifier = (Specifier){start, (uint32_t)(at - start), 1, 32};
     if (*at == 'v') {
         specifier->count = (uint32_t)MIN(strtoul(at + 1, NULL, 10), MOST_COMPONENTS);

@@ -69,9 +69,8 @@ static void refuse_deep_types(Module *module) {
             const Inst *part = ir_get(module, *use);
             type->scratch = MAX(type->scratch, is_aggregate(part) ? part->scratch + 1 : 1);
         }
-        if (type->scratch <= MAX_KERNEL_TYPE_DEPTH) continue;
-        ir_fail(module, SMELT_LIMIT_EXCEEDED, type, "types nest deeper than the limit for Metal, %d",
-                MAX_KERNEL_TYPE_DEPTH);
+        if (type->scratch <= MAX_TYPE_DEPTH) continue;
+        ir_fail(module, SMELT_LIMIT_EXCEEDED, type, "types nest deeper than the limit for Metal, %d", MAX_TYPE_DEPTH);
     }
 }
 

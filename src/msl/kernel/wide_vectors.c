@@ -2,7 +2,8 @@
 // each operation on it one on each of those. Memory is flat by now, so no layout depends on this.
 #include "msl/kernel/kernel.h"
 
-enum { LONGEST_VECTOR = 16, MOST_QUARTERS = LONGEST_VECTOR / WIDEST_VECTOR, MOST_BYTES = LONGEST_VECTOR * 8 };
+enum { LONGEST_VECTOR = 16, MOST_QUARTERS = LONGEST_VECTOR / WIDEST_VECTOR };
+enum { MOST_LANES = LONGEST_VECTOR * 8 }; // the bytes of the longest vector, into which a bitcast may split it
 
 // Any other length is left for the check to refuse.
 static uint32_t count_quarters(const Module *module, Id type) {
@@ -26,7 +27,7 @@ static Id build_quarter(Builder *builder, Id value, uint32_t index) {
 // ---- Component by component ----
 
 typedef struct Components {
-    Id values[MOST_BYTES];
+    Id values[MOST_LANES];
     uint32_t count;
 } Components;
 
@@ -41,7 +42,7 @@ static Id build_lane(Builder *builder, Id value, uint32_t lane) {
 
 static void add_lanes(Builder *builder, Components *lanes, Id value) {
     uint32_t count = type_components(builder->module, ir_type_id(builder->module, value));
-    for (uint32_t i = 0; i < count && lanes->count < MOST_BYTES; i++)
+    for (uint32_t i = 0; i < count && lanes->count < MOST_LANES; i++)
         lanes->values[lanes->count++] = build_lane(builder, value, i);
 }
 
@@ -71,7 +72,7 @@ static void split_shuffle(Builder *builder, Inst *inst) {
     Id first = inst->operands[SHUFFLE_FIRST], second = inst->operands[SHUFFLE_SECOND];
     uint32_t boundary = type_components(builder->module, ir_type_id(builder->module, first));
     Components lanes = {0};
-    for (uint32_t i = SHUFFLE_COMPONENTS; i < inst->count && lanes.count < MOST_BYTES; i++) {
+    for (uint32_t i = SHUFFLE_COMPONENTS; i < inst->count && lanes.count < MOST_LANES; i++) {
         uint32_t lane = inst->operands[i] == SHUFFLE_UNDEFINED ? 0 : inst->operands[i];
         lanes.values[lanes.count++] =
             lane < boundary ? build_lane(builder, first, lane) : build_lane(builder, second, lane - boundary);
@@ -119,7 +120,7 @@ static void split_path(Builder *builder, Inst *inst, uint32_t whole, uint32_t fi
     if (inst->count == first) return;
     for (uint32_t i = first; i + 1 < inst->count; i++) type = type_part(module, type, inst->operands[i]);
     if (!count_quarters(module, type)) return;
-    uint32_t operands[INSERT_INDEXES + MAX_KERNEL_TYPE_DEPTH + 2], lane = inst->operands[inst->count - 1];
+    uint32_t operands[INSERT_INDEXES + MAX_TYPE_DEPTH + 2], lane = inst->operands[inst->count - 1];
     memcpy(operands, inst->operands, inst->count * sizeof *operands);
     operands[inst->count - 1] = lane / WIDEST_VECTOR;
     operands[inst->count] = lane % WIDEST_VECTOR;
@@ -128,7 +129,7 @@ static void split_path(Builder *builder, Inst *inst, uint32_t whole, uint32_t fi
 
 static void split_dynamic_access(Builder *builder, Inst *inst) {
     Module *module = builder->module;
-    Id vector = inst->operands[0], uint = type_uint32(module), results[MOST_QUARTERS] = {0};
+    Id vector = inst->operands[DYNAMIC_VECTOR], uint = type_uint32(module), results[MOST_QUARTERS] = {0};
     Id index = build_resize(builder, uint, inst->operands[inst->count - 1]);
     Id lane = BUILD(builder, OpBitwiseAnd, uint, index, constant_uint32(module, WIDEST_VECTOR - 1));
     Id chosen = BUILD(builder, OpShiftRightLogical, uint, index, constant_uint32(module, 2));
@@ -140,7 +141,7 @@ static void split_dynamic_access(Builder *builder, Inst *inst) {
         if (inst->op == OpVectorExtractDynamic) {
             results[0] = i ? BUILD(builder, OpSelect, type, is_chosen, quarter, results[0]) : quarter;
         } else {
-            Id changed = BUILD(builder, OpVectorInsertDynamic, type, quarter, inst->operands[1], lane);
+            Id changed = BUILD(builder, OpVectorInsertDynamic, type, quarter, inst->operands[DYNAMIC_COMPONENT], lane);
             results[i] = BUILD(builder, OpSelect, type, is_chosen, changed, quarter);
         }
     }

@@ -180,7 +180,7 @@ void print_expression(Printer *printer, const Inst *inst, Precedence loosest) {
     switch (inst->op) {
     case OpMslForm: print_form(printer, inst, loosest); break;
     case OpLoad: print_place(printer, inst->operands[LOAD_POINTER], loosest); break;
-    case OpImage: print_value(printer, inst->operands[0], loosest); break;
+    case OpImage: print_value(printer, inst->operands[ACCESS_IMAGE], loosest); break;
     case OpFunctionCall: print_call(printer, inst); break;
     case OpCompositeConstruct: print_construction(printer, inst); break;
     case OpCompositeExtract:

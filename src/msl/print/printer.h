@@ -47,8 +47,10 @@ const char *member_name(Printer *printer, const Inst *type, uint32_t member);
 // `pointee` in an address space, and then `declarator`: "*", "&" or nothing.
 void print_in_space(Printer *printer, Text *text, Id pointee, StorageClass storage, const char *declarator);
 
+// That of a kernel's variable or table, if it asks for one.
+void print_alignment(const Printer *printer, Text *text, Id id);
+
 // Defines the structs that have been spelled, each after those that it holds.
-void print_alignment(const Printer *printer, Text *text, Id id); // of a kernel's variable or table, if it asks for one
 void define_structs(Printer *printer);
 
 // ---- constants.c ----

@@ -106,24 +106,23 @@ static void print_assignment(Printer *printer, const Statement *statement, const
 }
 
 static void print_insertion(Printer *printer, const Statement *statement, const Inst *inst) {
-    enum { VECTOR, COMPONENT, INDEX };
     bool is_dynamic = inst->op == OpVectorInsertDynamic;
     if (printer->msl->values[inst->id].placement != Overwrites) {
         print_definition(printer, statement, inst->id);
-        print_value(printer, inst->operands[is_dynamic ? VECTOR : INSERT_COMPOSITE], Loosest);
+        print_value(printer, *inserted_into(inst), Loosest);
         put(printer, ";\n");
         start_line(printer);
     }
     print_value(printer, inst->id, Postfix);
     if (is_dynamic) {
         text_char(printer->text, '[');
-        print_value(printer, inst->operands[INDEX], Loosest);
+        print_value(printer, inst->operands[inst->count - 1], Loosest);
         text_char(printer->text, ']');
     } else {
         print_literal_steps(printer, inst->type, &inst->operands[INSERT_INDEXES], inst->count - INSERT_INDEXES);
     }
     put(printer, " = ");
-    print_value(printer, inst->operands[is_dynamic ? COMPONENT : INSERT_OBJECT], Loosest);
+    print_value(printer, inst->operands[is_dynamic ? DYNAMIC_COMPONENT : INSERT_OBJECT], Loosest);
 }
 
 // Without its semicolon.

@@ -20,7 +20,7 @@ static void print_element(Printer *printer, Text *text, const Inst *array) {
     const Shape *shape = shape_of(printer->msl, array);
     bool is_wrapped = shape && (shape->stride || shape->is_descriptors);
     if (is_wrapped) {
-        printer->msl->helpers |= (uint64_t)1 << (shape->stride ? HelperStrided : HelperDescriptor);
+        use_helper(printer->msl, shape->stride ? HelperStrided : HelperDescriptor);
         text_add(text, shape->stride ? "smelt_strided<" : "smelt_descriptor<");
     }
     text_add(text, spell_type(printer, array->operands[TYPE_ELEMENT]));

@@ -1,5 +1,5 @@
-// Arithmetic, comparisons, bits and conversions. Signed overflow is undefined in Metal, so whatever could overflow
-// is computed unsigned.
+// Arithmetic, comparisons and bits. Signed overflow is undefined in Metal, so whatever could overflow is computed
+// unsigned.
 #include "msl/raise/rules.h"
 
 static void lower_addition(Msl *msl, Inst *inst, const Rule *rule) {
@@ -26,9 +26,9 @@ static void lower_bit_field(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
     Builder builder = builder_before(module, inst);
     Id type = rule->sign == AsResult ? inst->type : type_with_sign(module, inst->type, rule->sign == AsSigned);
+    uint32_t offset_place = inst->count - 2U; // the offset and the count come last
     for (uint32_t i = 0; i < inst->count; i++) {
-        inst->operands[i] =
-            build_convert(&builder, i + 2 < inst->count ? type : type_uint32(module), inst->operands[i]);
+        inst->operands[i] = build_convert(&builder, i < offset_place ? type : type_uint32(module), inst->operands[i]);
     }
     become_form_as(msl, inst, type, rule->form, inst->operands, inst->count);
 }
@@ -68,7 +68,9 @@ static Id build_dot_operand(Msl *msl, Builder *builder, Id operand, bool has_sig
     return build_convert(builder, wide, build_signed(builder, operand, has_sign));
 }
 
+// AsGiven stands for a signed vector and an unsigned one. The rule has a form only if it accumulates.
 static void lower_integer_dot(Msl *msl, Inst *inst, const Rule *rule) {
+    enum { ACCUMULATOR = 2 };
     Module *module = msl->module;
     Builder builder = builder_before(module, inst);
     bool has_sign = rule->sign != AsUnsigned;
@@ -81,53 +83,10 @@ static void lower_integer_dot(Msl *msl, Inst *inst, const Rule *rule) {
     }
     if (rule->form.text) {
         sum = build_signed(&builder, sum, has_sign);
-        Id accumulator = build_signed(&builder, inst->operands[2], has_sign);
+        Id accumulator = build_signed(&builder, inst->operands[ACCUMULATOR], has_sign);
         sum = build_form(msl, &builder, rule->form, ir_type_id(module, sum), WORDS(sum, accumulator));
     }
     become_value(msl, inst, sum);
-}
-
-// ---- Conversions ----
-
-static void lower_conversion(Msl *msl, Inst *inst, const Rule *rule) {
-    Module *module = msl->module;
-    Builder builder = builder_before(module, inst);
-    Id value = inst->operands[0];
-    bool has_sign = rule->sign == AsSigned;
-    const uint32_t *rounding = ir_decoration(module, inst->id, DecorationFPRoundingMode);
-    if (rounding && *rounding != FPRoundingModeRTE)
-        refuse(msl, inst, "Metal converts floats only by rounding to nearest");
-    if (is_integer(module, ir_type_id(module, value))) value = build_signed(&builder, value, has_sign);
-    else if (type_with_sign(module, inst->type, has_sign) != inst->type)
-        value = build_convert(&builder, type_with_sign(module, inst->type, has_sign), value);
-    ir_rewrite(module, inst, OpMslConvert, WORDS(value));
-}
-
-static void lower_bitcast(Msl *msl, Inst *inst, const Rule *rule) {
-    Module *module = msl->module;
-    Builder builder = builder_before(module, inst);
-    Id value = inst->operands[0], number = is_pointer(module, value) ? inst->type : ir_type_id(module, value);
-    if (is_pointer(module, value) != is_pointer(module, inst->id) &&
-        type_width(module, number) * type_components(module, number) != 64) {
-        refuse(msl, inst, "an address in Metal has 64 bits, and cannot be cast to or from any other number of them");
-    } else if (is_pointer(module, value) && is_pointer(module, inst->id)) {
-        become_form(msl, inst, (Form){"(@)$", Unary}, WORDS(value));
-    } else if (is_pointer(module, inst->id)) {
-        Id address = BUILD_LOWERED(msl, &builder, OpBitcast, type_int(module, 64, false), value);
-        become_form(msl, inst, (Form){"reinterpret_cast<@>($)"}, WORDS(address));
-    } else {
-        if (is_pointer(module, value))
-            value = BUILD_LOWERED(msl, &builder, OpConvertPtrToU, type_int(module, 64, false), value);
-        Id from = ir_type_id(module, value);
-        if (type_with_sign(module, from, is_signed(module, inst->type)) == inst->type)
-            become_value(msl, inst, build_convert(&builder, inst->type, value));
-        else become_form(msl, inst, rule->form, WORDS(value));
-    }
-}
-
-static void lower_quantize(Msl *msl, Inst *inst, const Rule *rule) {
-    Id half = type_like(msl->module, inst->type, type_float(msl->module, 16));
-    become_form(msl, inst, rule->form, WORDS(half, inst->operands[0]));
 }
 
 const Rule arithmetic_rules[] = {
@@ -212,16 +171,6 @@ const Rule arithmetic_rules[] = {
     {OpFUnordGreaterThanEqual, lower_plain, {"!($ < $)", Unary}},
     {OpIsNan, lower_plain, {"isnan($)"}},
     {OpIsInf, lower_plain, {"isinf($)"}},
-
-    {OpConvertFToS, lower_conversion, .sign = AsSigned},
-    {OpConvertFToU, lower_conversion, .sign = AsUnsigned},
-    {OpConvertSToF, lower_conversion, .sign = AsSigned},
-    {OpConvertUToF, lower_conversion, .sign = AsUnsigned},
-    {OpSConvert, lower_conversion, .sign = AsSigned},
-    {OpUConvert, lower_conversion, .sign = AsUnsigned},
-    {OpFConvert, lower_conversion},
-    {OpBitcast, lower_bitcast, {"as_type<@>($)"}},
-    {OpQuantizeToF16, lower_quantize, {"smelt_quantize<$>($)", .helper = HelperQuantize}},
 
     {OpDPdx, lower_plain, {"dfdx($)", .flags = FORM_CONVERGENT}},
     {OpDPdxFine, lower_plain, {"dfdx($)", .flags = FORM_CONVERGENT}},

@@ -1,6 +1,8 @@
 // Keeps every access within its array, buffer or image. An index or a coordinate that is out of range is clamped,
 // except that such a write to an image is skipped, as shaders expect. What has no known bounds is refused.
+#include "msl/raise/guards.h"
 #include "msl/raise/robust.h"
+#include "msl/raise/textures.h"
 
 static void refuse_unbounded(Msl *msl, const Inst *inst, const char *what) {
     refuse(msl, inst, "the bounds of %s cannot be checked: leave out --robust, or turn off check_bounds", what);
@@ -63,7 +65,7 @@ static void check_chain(Msl *msl, Inst *chain) {
 static void check_component(Module *module, Inst *inst) {
     Builder builder = builder_before(module, inst);
     Id *index = &inst->operands[inst->count - 1];
-    uint32_t count = type_components(module, ir_type_id(module, inst->operands[0]));
+    uint32_t count = type_components(module, ir_type_id(module, inst->operands[DYNAMIC_VECTOR]));
     *index = build_clamped(&builder, *index, constant_uint32(module, count - 1));
 }
 
@@ -90,19 +92,16 @@ static void check_pointer(Msl *msl, const Inst *user, Id value) {
 
 // ---- Images ----
 
-enum { TEXEL_IMAGE, TEXEL_COORDINATE, READ_MASK, WRITE_MASK, POINTER_SAMPLE = READ_MASK };
-enum { CUBE_FACES = 6 };
-
 // The operands that say which texel an instruction means; NULL for those that it lacks.
 typedef struct Address {
     Id *coordinate, *level, *offset, *sample;
 } Address;
 
 static Address address_of(Inst *inst) {
-    Address address = {.coordinate = &inst->operands[TEXEL_COORDINATE]};
-    uint32_t place = inst->op == OpImageWrite ? WRITE_MASK : READ_MASK;
+    Address address = {.coordinate = &inst->operands[ACCESS_COORDINATE]};
+    uint32_t place = inst->op == OpImageWrite ? WRITE_EXTRAS : READ_EXTRAS;
     if (inst->op == OpImageTexelPointer) {
-        address.sample = &inst->operands[POINTER_SAMPLE];
+        address.sample = &inst->operands[TEXEL_POINTER_SAMPLE];
     } else if (place < inst->count) {
         uint32_t mask = inst->operands[place];
         if (mask & ImageOperandsLod) address.level = &inst->operands[++place];
@@ -158,7 +157,7 @@ static void check_texel(Msl *msl, Inst *inst) {
     if (inst->op == OpImageWrite) leave_loop_header(module, inst);
     Builder builder = builder_before(module, inst);
     Address address = address_of(inst);
-    Id image = inst->operands[TEXEL_IMAGE];
+    Id image = inst->operands[ACCESS_IMAGE];
     if (inst->op == OpImageTexelPointer) image = build_load(&builder, image);
     const uint32_t *type = ir_type_of(module, image)->operands;
     bool is_attachment = type[IMAGE_DIM] == DimSubpassData; // read at the fragment's own position

@@ -55,6 +55,8 @@ static bool sets_meet(Set left, Set right) {
     return common;
 }
 
+static bool set_is_empty(Set set) { return !sets_meet(set, set); }
+
 // ---- Candidates ----
 
 // The variable or named value that `id` simply is; else 0.
@@ -66,10 +68,6 @@ static Id copied_from(const Msl *msl, Id id) {
     const Value *value = &msl->values[inst->id];
     bool is_named = value->position && !value->is_shared && !is_written_out(msl, inst->id);
     return inst->op == OpMslMutable || is_named ? home_of(msl, inst->id) : 0;
-}
-
-static Id inserted_into(const Inst *insertion) {
-    return insertion->operands[insertion->op == OpCompositeInsert ? INSERT_COMPOSITE : 0];
 }
 
 static void nominate(Coalescer *coalescer, Id id) {
@@ -118,7 +116,7 @@ static void describe(const Msl *msl, Step *step) {
     } else {
         FOR_EACH_USE(use, inst) add_reads(msl, &step->reads, *use);
         step->target = msl->values[home_of(msl, inst->id)].candidate;
-        if (is_insertion(inst)) step->source = msl->values[copied_from(msl, inserted_into(inst))].candidate;
+        if (is_insertion(inst)) step->source = msl->values[copied_from(msl, *inserted_into(inst))].candidate;
     }
 }
 
@@ -259,10 +257,10 @@ static void define_as_assignment(Coalescer *coalescer, Statement *statement, Id 
     if (is_insertion(inst)) {
         msl->values[inst->id].placement = Overwrites;
         msl->values[inst->id].home = variable;
-        if (copied_from(msl, inserted_into(inst)) == variable) return;
+        if (copied_from(msl, *inserted_into(inst)) == variable) return;
         statement->next = arena_copy(msl->arena, statement, sizeof *statement);
-        statement->value = new_assignment(msl, variable, inserted_into(inst), value.position);
-        inst->operands[inst->op == OpCompositeInsert ? INSERT_COMPOSITE : 0] = variable;
+        statement->value = new_assignment(msl, variable, *inserted_into(inst), value.position);
+        *inserted_into(inst) = variable;
     } else {
         msl->values[inst->id].placement = Inlined;
         statement->value = new_assignment(msl, variable, inst->id, value.position);
@@ -273,7 +271,7 @@ static void rewrite(Coalescer *coalescer) {
     Msl *msl = coalescer->msl;
     FOR_EACH_ITEM(Step, step, coalescer->steps) {
         Statement *statement = step->statement;
-        if (!step->target && !sets_meet(step->reads, step->reads)) continue;
+        if (!step->target && set_is_empty(step->reads)) continue;
         if (statement->kind != StatementInst) {
             redirect(coalescer, &statement->value);
             continue;

@@ -76,24 +76,6 @@ void fix_constants(Msl *msl) {
     }
 }
 
-// A function constant may set the size, and then the host's word is the last.
-static uint32_t thread_count(const Module *module, WorkgroupSize workgroup) {
-    uint64_t count = 1;
-    for (uint32_t i = 0; i < 3; i++) {
-        if (op_is_spec_constant(ir_op(module, workgroup.constants[i]))) return 0;
-        count = MIN(count * workgroup.size[i], UINT32_MAX);
-    }
-    return (uint32_t)count;
-}
-
-void count_threads(Msl *msl) {
-    const Module *module = msl->module;
-    const Inst *built_in = workgroup_size_constant(module);
-    FOR_EACH_ITEM(Entry, entry, msl->entries)
-        entry->thread_count =
-            thread_count(module, find_workgroup_size(module, &msl->defaults, built_in, entry->declaration));
-}
-
 // Program scope has no statements, so an insertion builds the whole anew. `indexes` has `count` left.
 static Id build_with_part(Builder *builder, Id whole, Id part, const uint32_t *indexes, uint32_t count) {
     if (!count) return part;

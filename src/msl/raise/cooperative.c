@@ -5,6 +5,9 @@
 // Every device that has these matrices spreads their 64 elements over 32 threads.
 enum { THREAD_ELEMENTS = 2 };
 
+// A load and a store begin as OpLoad and OpStore do, and a stride may follow the layout.
+enum { LOAD_LAYOUT = LOAD_POINTER + 1, STORE_LAYOUT = STORE_VALUE + 1 };
+
 static bool is_by_column(Msl *msl, const Inst *inst, Id layout) {
     uint64_t value;
     if (!constant_value(msl->module, layout, &value) || value > CooperativeMatrixLayoutColumnMajorKHR) {
@@ -17,7 +20,8 @@ static bool is_by_column(Msl *msl, const Inst *inst, Id layout) {
 static void build_place(Msl *msl, const Inst *inst, Id matrix_type, uint32_t layout_index, Id place[3]) {
     Module *module = msl->module;
     Builder builder = builder_before(module, inst);
-    Id component = type_part(module, matrix_type, 0), uint = type_uint32(module), pointer = inst->operands[0];
+    Id component = type_part(module, matrix_type, 0), uint = type_uint32(module),
+       pointer = inst->operands[LOAD_POINTER];
     Id element = pointee_of(module, pointer);
     Id stride = inst->count > layout_index + 1 ? build_convert(&builder, uint, inst->operands[layout_index + 1])
                                                : constant_uint32(module, 0);
@@ -36,13 +40,13 @@ static void build_place(Msl *msl, const Inst *inst, Id matrix_type, uint32_t lay
 
 static void lower_load(Msl *msl, Inst *inst, const Rule *rule) {
     Id place[3];
-    build_place(msl, inst, inst->type, 1, place);
+    build_place(msl, inst, inst->type, LOAD_LAYOUT, place);
     become_form(msl, inst, rule->form, place, COUNT_OF(place));
 }
 
 static void lower_store(Msl *msl, Inst *inst, const Rule *rule) {
     Id operands[4] = {inst->operands[STORE_VALUE]};
-    build_place(msl, inst, ir_type_id(msl->module, operands[0]), 2, &operands[1]);
+    build_place(msl, inst, ir_type_id(msl->module, operands[0]), STORE_LAYOUT, &operands[1]);
     become_form(msl, inst, rule->form, operands, COUNT_OF(operands));
 }
 
@@ -120,14 +124,9 @@ static bool lower_insertion(Msl *msl, Inst *inst) {
 
 static bool lower_chain(Msl *msl, Inst *chain) {
     Module *module = msl->module;
-    Id matrix = chain->operands[CHAIN_BASE], type = pointee_of(module, matrix);
-    for (uint32_t i = CHAIN_INDEXES; i + 1 < chain->count; i++) {
-        uint64_t member = 0;
-        constant_value(module, chain->operands[i], &member);
-        type = type_part(module, type, (uint32_t)member);
-    }
-    if (chain->count == CHAIN_INDEXES || !is_matrix(module, type)) return false;
+    if (chain->count == CHAIN_INDEXES || !is_matrix(module, last_container(module, chain))) return false;
     Builder builder = builder_before(module, chain);
+    Id matrix = chain->operands[CHAIN_BASE];
     for (uint32_t i = CHAIN_INDEXES; i + 1 < chain->count; i++)
         matrix = build_step(&builder, matrix, chain->operands[i]);
     Form form = {"smelt_matrix_elements<$>($) + $", Sum, FORM_CHEAP, HelperMatrixElements};

@@ -62,11 +62,17 @@ static void read_value(Declarer *declarer, Id id) {
     }
 }
 
+// A store through a phi of pointers sets what that points to, and not the phi.
+static bool sets_whole_local(const Module *module, const Inst *inst) {
+    if (inst->op != OpStore) return inst->op == OpMslAssign;
+    const Inst *target = ir_operand(module, inst, STORE_POINTER);
+    return target->op == OpVariable && !inst_is_global(target);
+}
+
 // The steps of a for loop can declare nothing.
 static void visit_instruction(Declarer *declarer, const Inst *inst, bool may_declare) {
     const Msl *msl = declarer->msl;
-    if (is_assignment(inst) && is_local_variable(ir_operand(msl->module, inst, STORE_POINTER)) &&
-        (inst->op == OpMslAssign || ir_operand(msl->module, inst, STORE_POINTER)->op == OpVariable)) {
+    if (sets_whole_local(msl->module, inst)) {
         read_value(declarer, inst->operands[STORE_VALUE]);
         mention(declarer, inst->operands[STORE_POINTER], may_declare);
         return;

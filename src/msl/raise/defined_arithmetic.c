@@ -46,12 +46,6 @@ static void define_shift(Module *module, Inst *inst) {
     inst->operands[RIGHT] = BUILD(&builder, OpBitwiseAnd, type, amount, constant_splat(module, type, most));
 }
 
-static Id float_splat(Module *module, Id type, float value) {
-    uint32_t bits;
-    memcpy(&bits, &value, sizeof bits);
-    return constant_splat(module, type, bits);
-}
-
 static void define_conversion(Module *module, Inst *inst, bool is_signed) {
     Builder builder = builder_before(module, inst);
     Id value = inst->operands[0], type = type_like(module, inst->type, type_float(module, 32));
@@ -60,8 +54,8 @@ static void define_conversion(Module *module, Inst *inst, bool is_signed) {
     uint32_t digits = type_width(module, inst->type) - is_signed;
     uint64_t greatest = truncate_bits(UINT64_MAX, digits);
     uint64_t greatest_float = greatest - (digits > FLOAT_DIGITS ? greatest >> FLOAT_DIGITS : 0);
-    Id low = float_splat(module, type, is_signed ? -ldexpf(1, (int)digits) : 0);
-    Id high = float_splat(module, type, (float)greatest_float);
+    Id low = constant_real(module, type, is_signed ? -ldexpf(1, (int)digits) : 0);
+    Id high = constant_real(module, type, (float)greatest_float);
     Id is_nan = BUILD(&builder, OpIsNan, type_like(module, type, type_bool(module)), value);
     Id number = BUILD(&builder, OpSelect, type, is_nan, constant_splat(module, type, 0), value);
     inst->operands[0] = build_glsl(&builder, GlslFClamp, type, WORDS(number, low, high));

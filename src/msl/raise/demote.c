@@ -1,7 +1,7 @@
 // Before MSL 2.3 a discarded fragment may stop, and its quad then has no derivatives. There a demoted fragment only
 // sets a flag, which masks its writes to memory, and is discarded when its entry point returns.
+#include "msl/raise/guards.h"
 #include "msl/raise/raise.h"
-#include "msl/raise/robust.h"
 #include "msl/raise/rules.h"
 
 static const Form discard = {"discard_fragment()", .flags = FORM_WRITES};

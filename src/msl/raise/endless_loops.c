@@ -1,6 +1,6 @@
 // Proves that a loop ends, from a counter that moves by a constant and is tested in every turn.
 #include "analysis/cfg.h"
-#include "msl/raise/robust.h"
+#include "msl/raise/guards.h"
 #include "msl/raise/rules.h"
 
 enum { MOST_STORES = 15 };

@@ -60,6 +60,24 @@ void wrap_entry_points(Msl *msl) {
     }
 }
 
+// A function constant may set the size, and then the host's word is the last.
+static uint32_t thread_count(const Module *module, WorkgroupSize workgroup) {
+    uint64_t count = 1;
+    for (uint32_t i = 0; i < 3; i++) {
+        if (op_is_spec_constant(ir_op(module, workgroup.constants[i]))) return 0;
+        count = MIN(count * workgroup.size[i], UINT32_MAX);
+    }
+    return (uint32_t)count;
+}
+
+void count_threads(Msl *msl) {
+    const Module *module = msl->module;
+    const Inst *built_in = workgroup_size_constant(module);
+    FOR_EACH_ITEM(Entry, entry, msl->entries)
+        entry->thread_count =
+            thread_count(module, find_workgroup_size(module, &msl->defaults, built_in, entry->declaration));
+}
+
 static void choose_attributes(Msl *msl, Entry *entry) {
     if (entry->stage == ExecutionModelFragment && find_mode(msl, entry, ExecutionModeEarlyFragmentTests)) {
         entry->attributes = "early_fragment_tests";
@@ -124,7 +142,8 @@ void build_entry_point(Msl *msl, Entry *entry) {
     FOR_EACH_ITEM(Id, global, entry->routine->globals) *map_at(msl->arena, &frame.is_used, *global) = true;
 
     choose_attributes(msl, entry);
-    (has_kernels(msl) ? build_work_items : build_inputs)(&frame);
+    if (has_kernels(msl)) build_work_items(&frame);
+    else build_inputs(&frame);
     build_outputs(&frame);
     declare_variables(&frame);
     bind_resources(&frame);
@@ -134,7 +153,8 @@ void build_entry_point(Msl *msl, Entry *entry) {
     Block *first = ir_new_block(module);
     ir_insert_block(module, function, NULL, first);
     frame.prologue = builder_at_end(module, first);
-    (has_kernels(msl) ? bind_arguments : bind_immediates)(&frame);
+    if (has_kernels(msl)) bind_arguments(&frame);
+    else bind_immediates(&frame);
     BUILD(&frame.prologue, OpBranch, 0, start->id);
     substitute_globals(&frame);
 }

@@ -197,7 +197,7 @@ static void place_instruction(Former *former, const Inst *inst, uint32_t list) {
         refuse(former->msl, inst, "Metal's 64-bit atomics do not return the old value");
 
     if (is_insertion(inst)) {
-        Id whole = inst->operands[inst->op == OpCompositeInsert ? INSERT_COMPOSITE : 0];
+        Id whole = *inserted_into(inst);
         const Value *source = &former->values[whole];
         if (!is_insertion(ir_get(former->module, whole)) || source->uses != 1 || source->list != list) return;
         value->placement = Overwrites;

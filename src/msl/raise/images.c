@@ -2,9 +2,7 @@
 #include "msl/raise/rules.h"
 #include "msl/raise/textures.h"
 
-enum { ACCESS_IMAGE, ACCESS_COORDINATE, READ_EXTRAS, WRITE_TEXEL = READ_EXTRAS, WRITE_EXTRAS };
-enum { TEXEL_POINTER_SAMPLE = ACCESS_COORDINATE + 1, QUERY_LOD = ACCESS_IMAGE + 1 };
-enum { CUBE_FACES = 6 };
+enum { QUERY_LOD = ACCESS_IMAGE + 1 };
 
 ImageExtras image_extras(const Inst *inst, uint32_t mask_index) {
     ImageExtras extras = {0};
@@ -185,7 +183,7 @@ void lower_image_atomic(Msl *msl, Inst *inst, const Rule *rule) {
                               texture.value));
     Form form = {atomic_method(inst->op), .flags = FORM_READS | FORM_WRITES};
     bool compares = inst->op == OpAtomicCompareExchange;
-    for (uint32_t i = inst->count - 2U; compares && i < inst->count; i++) method_add(&method, inst->operands[i]);
+    for (uint32_t i = EXCHANGE_VALUE; compares && i < inst->count; i++) method_add(&method, inst->operands[i]);
     method_add_texel(&method, &texture, pointer->operands[ACCESS_COORDINATE], 0);
     if (compares) form.helper = HelperTextureCompareExchange;
     else if (inst->count > ATOMIC_VALUE)

@@ -4,8 +4,8 @@
 // A fragment also goes on after a kill in a callee, which can only return. The shader may count on a kill to end a loop
 // or to keep it out of one, so each loop that a killed fragment can reach, and that is not proved to end, turns it
 // away.
+#include "msl/raise/guards.h"
 #include "msl/raise/raise.h"
-#include "msl/raise/robust.h"
 
 typedef struct Kills {
     Msl *msl;
@@ -93,8 +93,7 @@ static void turn_away(Kills *kills, Block *header) {
     if (!kills->flag) kills->flag = new_private_flag(kills->msl, "is_discarded");
     Inst *first = ir_get(module, isolate_header(module, header)->insts.first);
     Builder builder = builder_before(module, first);
-    Inst *way_out = ir_get(module, insert_condition(module, first, build_load(&builder, kills->flag)).before);
-    ir_rewrite(module, way_out, OpUnreachable, NULL, 0); // which tidying makes a return
+    return_if(module, first, build_load(&builder, kills->flag));
 }
 
 static void end_late_loops(Kills *kills) {

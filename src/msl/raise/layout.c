@@ -2,6 +2,8 @@
 #include "msl/raise/layout.h"
 #include "msl/raise/raise.h"
 
+enum { COLUMN_MATRIX, COLUMN_INDEX };
+
 // A column of a matrix that is held by rows is not one place. A pointer to it is an OpMslColumn of the matrix and
 // the column's index, which its uses take apart.
 static bool is_scattered(const Inst *pointer) { return pointer->op == OpMslColumn; }
@@ -64,7 +66,8 @@ static Id build_any_step(Msl *msl, Builder *builder, Id pointer, Id index) {
     Module *module = msl->module;
     const Inst *base = ir_get(module, pointer);
     if (is_scattered(base))
-        return build_step(builder, build_step(builder, base->operands[0], index), base->operands[1]);
+        return build_step(builder, build_step(builder, base->operands[COLUMN_MATRIX], index),
+                          base->operands[COLUMN_INDEX]);
     if (is_buffer_array(module, base)) return build_load(builder, build_step(builder, pointer, index));
     const Shape *shape = shape_of(msl, ir_get(module, pointee_of(module, pointer)));
     if (shape && shape->is_by_row) return BUILD(builder, OpMslColumn, base->type, pointer, index);
@@ -102,7 +105,7 @@ static bool needs_conversion(const Msl *msl, Id pointer) {
 }
 
 static bool moves_whole_array(Msl *msl, const Inst *inst) {
-    if (!is_buffer_array(msl->module, ir_operand(msl->module, inst, 0))) return false;
+    if (!is_buffer_array(msl->module, ir_operand(msl->module, inst, LOAD_POINTER))) return false;
     refuse(msl, inst, "a whole array of buffers cannot be loaded or stored in Metal");
     return true;
 }
@@ -149,8 +152,7 @@ static void cast_escaping(Msl *msl, Inst *inst) {
         const Inst *pointer = ir_get(module, *use);
         if (pointer->op != OpAccessChain && pointer->op != OpVariable) continue;
         if ((inst->op == OpStore && use == inst->operands) || !has_explicit_layout(storage_of(module, *use))) continue;
-        Builder builder =
-            inst->op == OpPhi ? builder_at_end(module, ir_block(module, use[PHI_BLOCK])) : builder_before(module, inst);
+        Builder builder = builder_for_use(module, inst, use);
         *use = BUILD(&builder, OpMslEscape, pointer->type, *use);
     }
 }

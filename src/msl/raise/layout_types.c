@@ -2,7 +2,6 @@
 #include <stdlib.h>
 
 #include "analysis/layout.h"
-#include "ir/report.h"
 #include "msl/raise/layout.h"
 
 // A matrix takes these from the member that it is in.

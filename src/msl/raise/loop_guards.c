@@ -1,5 +1,6 @@
 // An endless loop is undefined in C++, so a compiler may drop the checks within and after one. A loop that is not
 // proved to end counts its turns in 64 bits, and returns when those run out. The others stay free to be unrolled.
+#include "msl/raise/guards.h"
 #include "msl/raise/robust.h"
 
 typedef struct Counter {
@@ -23,8 +24,7 @@ static void guard(Module *module, Block *header, Counter counter) {
     Id high = BUILD(&builder, OpIAdd, uint, build_load(&builder, counter.high), carry);
     BUILD(&builder, OpStore, 0, counter.high, high);
     Id is_spent = build_comparison(&builder, OpIEqual, high, constant_uint32(module, UINT32_MAX));
-    Inst *way_out = ir_get(module, insert_condition(module, first, is_spent).before);
-    ir_rewrite(module, way_out, OpUnreachable, NULL, 0); // which tidying makes a return
+    return_if(module, first, is_spent);
 }
 
 void guard_loops(Msl *msl, Routine *routine) {

@@ -117,7 +117,6 @@ static void add_required_fields(Outputs *outputs) {
 }
 
 static void start(Outputs *outputs) {
-    enum { FLOAT_ONE = 0x3f800000 };
     Frame *frame = outputs->frame;
     Module *module = frame->msl->module;
     Builder *builder = &frame->prologue;
@@ -128,7 +127,7 @@ static void start(Outputs *outputs) {
     BUILD(builder, OpStore, 0, outputs->result, constant_null(module, type));
     if (outputs->adds_point_size) {
         BUILD(builder, OpStore, 0, build_member(builder, outputs->result, outputs->point_size),
-              constant_scalar(module, type_float(module, 32), FLOAT_ONE));
+              constant_real(module, type_float(module, 32), 1));
     }
     if (outputs->layer != NO_FIELD)
         BUILD(builder, OpStore, 0, build_member(builder, outputs->result, outputs->layer), build_view_layer(frame));

@@ -6,12 +6,7 @@ Id build_addressable(Msl *msl, Builder *builder, Id pointer) {
     Module *module = msl->module;
     const Inst *chain = ir_get(module, pointer);
     if (chain->op != OpAccessChain || chain->count == CHAIN_INDEXES) return pointer;
-    Id whole = pointee_of(module, chain->operands[CHAIN_BASE]);
-    for (uint32_t i = CHAIN_INDEXES; i + 1 < chain->count; i++) {
-        uint64_t index = 0;
-        constant_value(module, chain->operands[i], &index);
-        whole = type_part(module, whole, (uint32_t)index);
-    }
+    Id whole = last_container(module, chain);
     if (ir_op(module, whole) != OpTypeVector) return pointer;
     Id vector = build(builder, OpAccessChain, type_pointer(module, storage_of(module, pointer), whole), chain->operands,
                       chain->count - 1);
@@ -30,8 +25,7 @@ void address_components(Msl *msl, Routine *routine) {
             if (ir_op(module, *use) != OpAccessChain || (inst->op == OpStore && use == inst->operands) ||
                 storage_of(module, *use) == StorageClassUniformConstant)
                 continue;
-            Builder builder = inst->op == OpPhi ? builder_at_end(module, ir_block(module, use[PHI_BLOCK]))
-                                                : builder_before(module, inst);
+            Builder builder = builder_for_use(module, inst, use);
             *use = build_addressable(msl, &builder, *use);
         }
     }

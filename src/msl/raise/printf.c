@@ -2,8 +2,6 @@
 #include "ir/report.h"
 #include "msl/raise/rules.h"
 
-enum { PRINTF_FORMAT = EXT_ARGUMENTS, PRINTF_VALUES };
-
 typedef struct Message {
     Msl *msl;
     Builder builder;

@@ -7,8 +7,11 @@
 
 void find_routines(Msl *msl);
 void fix_constants(Msl *msl);
+
+// ---- As the check begins, so that it sees the buffers and the code that this adds ----
+
 void pull_vertices(Msl *msl);
-void reflect_vertex_buffers(const Msl *msl, smelt_msl_entry_point *reflected);
+void reflect_vertex_buffers(const Msl *msl, smelt_msl_entry_point *reflected); // once all is printed
 
 // ---- In the check: what a lowering would find, but only if nothing else were wrong ----
 

@@ -36,9 +36,9 @@ static const Rule kept_rules[] = {
     {0},
 };
 
-static const Rule *const families[] = {kept_rules,     composite_rules,  arithmetic_rules, glsl_rules,
-                                       pointer_rules,  sampling_rules,   image_rules,      atomic_rules,
-                                       subgroup_rules, cooperative_rules};
+static const Rule *const families[] = {kept_rules,   composite_rules, arithmetic_rules, conversion_rules,
+                                       glsl_rules,   pointer_rules,   sampling_rules,   image_rules,
+                                       atomic_rules, barrier_rules,   subgroup_rules,   cooperative_rules};
 
 // In a kernel these go first.
 static const Rule *const kernel_families[] = {kernel_memory_rules, standard_rules, narrow_integer_rules,

@@ -22,8 +22,8 @@ struct Rule {
 #define OPENCL(number) (GLSL(96) + (number))
 
 // Each ends with a key of 0.
-extern const Rule arithmetic_rules[], composite_rules[], glsl_rules[], pointer_rules[], atomic_rules[],
-    sampling_rules[], image_rules[], subgroup_rules[], cooperative_rules[];
+extern const Rule arithmetic_rules[], conversion_rules[], composite_rules[], glsl_rules[], pointer_rules[],
+    atomic_rules[], barrier_rules[], sampling_rules[], image_rules[], subgroup_rules[], cooperative_rules[];
 
 // NULL if there is none.
 const Rule *find_rule(Msl *msl, uint32_t key);
@@ -52,6 +52,9 @@ Id build_lowered(Msl *msl, Builder *builder, uint32_t op, Id type, const uint32_
 
 // The same place, through a pointer that Metal allows: a vector's component has no address.
 Id build_addressable(Msl *msl, Builder *builder, Id pointer);
+
+// Gives an atomic operation the order that it asks for, where Metal has fences.
+void add_fences(Msl *msl, Inst *inst);
 
 // The bits with which a subgroup's reduction or scan begins.
 uint64_t fold_identity(const Module *module, Op op, Id type);

@@ -1,5 +1,4 @@
 // Metal has no combined image samplers. Whatever holds one keeps the texture, and gains a twin that holds the sampler.
-#include "ir/report.h"
 #include "msl/raise/raise.h"
 
 typedef struct Splitter {
@@ -69,7 +68,7 @@ static void split_instruction(Splitter *splitter, Inst *inst) {
     Id source_twin = inst->count ? map_get(&splitter->twins, inst->operands[0]) : 0;
     switch (inst->op) {
     case OpSampledImage:
-        if (twin_type(module, inst->type)) set_twin(splitter, inst->id, inst->operands[1]);
+        if (twin_type(module, inst->type)) set_twin(splitter, inst->id, inst->operands[PAIR_SAMPLER]);
         break;
     case OpImage: break;
     case OpLoad:

@@ -2,7 +2,7 @@
 #include "msl/raise/rules.h"
 #include "msl/raise/textures.h"
 
-enum { SAMPLE_IMAGE, SAMPLE_COORDINATE, SAMPLE_THIRD }; // the reference, the component or the extras
+enum { SAMPLE_THIRD = ACCESS_COORDINATE + 1 }; // the reference, the component or the extras
 
 typedef struct Sampling {
     Method method;
@@ -31,7 +31,7 @@ static Id build_int(Builder *builder, Id value) {
 
 static Sampling start_sampling(Msl *msl, const Inst *inst) {
     Module *module = msl->module;
-    Id image = inst->operands[SAMPLE_IMAGE], real = type_float(module, 32);
+    Id image = inst->operands[ACCESS_IMAGE], real = type_float(module, 32);
     bool has_third = compares(inst->op) || inst->op == OpImageGather;
     Sampling sampling = {{msl, builder_before(module, inst), {image, map_get(&msl->samplers, image)}, 2},
                          texture_of(msl, image),
@@ -41,7 +41,7 @@ static Sampling start_sampling(Msl *msl, const Inst *inst) {
     if (sampling.texture.dimension == DimRect) refuse(msl, inst, "Metal has no rectangle textures to sample");
     if (sampling.texture.dimension == DimBuffer) refuse(msl, inst, "Metal cannot sample a texel buffer");
 
-    Id coordinate = build_float(builder, inst->operands[SAMPLE_COORDINATE]);
+    Id coordinate = build_float(builder, inst->operands[ACCESS_COORDINATE]);
     sampling.position = build_swizzle(msl, builder, coordinate, 0, axes);
     if (compares(inst->op)) sampling.reference = build_float(builder, inst->operands[SAMPLE_THIRD]);
     if (projects(inst->op)) {
@@ -89,7 +89,7 @@ static void add_level_options(Sampling *sampling) {
 
 static void check_sample(Msl *msl, const Inst *inst) {
     Module *module = msl->module;
-    const Inst *sampled_image = ir_get(module, ir_type_id(module, inst->operands[SAMPLE_IMAGE]));
+    const Inst *sampled_image = ir_get(module, ir_type_id(module, inst->operands[ACCESS_IMAGE]));
     if (ir_operand(module, sampled_image, TYPE_ELEMENT)->operands[IMAGE_DIM] == Dim1D) return;
     ImageExtras extras = image_extras(inst, SAMPLE_THIRD + compares(inst->op));
     bool leaves_first_level =

@@ -1,16 +1,12 @@
 // Subgroup and quad operations, as Metal's SIMD-group functions.
 #include "msl/raise/rules.h"
 
-enum { GROUP_SCOPE, GROUP_VALUE, GROUP_LANE };
-enum { FOLD_OPERATION = GROUP_SCOPE + 1, FOLD_VALUE, FOLD_CLUSTER };
+// The first operand that is not the scope, which the instructions of extensions lack.
+static uint32_t after_scope(const Inst *inst) { return inst->op >= OpSubgroupBallotKHR ? 0 : GROUP_VALUE; }
 
 static Form convergent(Form form) {
     form.flags |= FORM_CONVERGENT;
     return form;
-}
-
-static Id build_built_in(Msl *msl, Builder *builder, BuiltIn built_in) {
-    return build_load(builder, built_in_variable(msl, built_in, type_uint32(msl->module)));
 }
 
 static bool is_wide(const Module *module, Id type) { return type_width(module, type) == 64; }
@@ -58,7 +54,7 @@ static bool split_wide_vector(Msl *msl, Inst *inst, uint32_t place) {
 
 // Takes all the operands after the scope as they are.
 static void lower_vote(Msl *msl, Inst *inst, const Rule *rule) {
-    uint32_t first = rule->key >= OpSubgroupBallotKHR ? 0 : GROUP_VALUE;
+    uint32_t first = after_scope(inst);
     become_form(msl, inst, convergent(rule->form), &inst->operands[first], inst->count - first);
 }
 
@@ -75,7 +71,7 @@ static void lower_all_equal(Msl *msl, Inst *inst, const Rule *rule) {
 static void lower_move(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
     Builder builder = builder_before(module, inst);
-    uint32_t first = rule->key >= OpSubgroupBallotKHR ? 0 : GROUP_VALUE, count = inst->count - first;
+    uint32_t first = after_scope(inst), count = inst->count - first;
     if (split_wide_vector(msl, inst, first)) return;
     Id operands[2] = {build_movable(msl, &builder, inst->operands[first])};
     if (count > 1) {
@@ -102,8 +98,8 @@ static void lower_rotate(Msl *msl, Inst *inst, const Rule *rule) {
     Builder builder = builder_before(module, inst);
     Id uint = type_uint32(module), value = build_movable(msl, &builder, inst->operands[GROUP_VALUE]);
     Id size = inst->count > ROTATE_CLUSTER ? build_convert(&builder, uint, inst->operands[ROTATE_CLUSTER])
-                                           : build_built_in(msl, &builder, BuiltInSubgroupSize);
-    Id lane = build_built_in(msl, &builder, BuiltInSubgroupLocalInvocationId),
+                                           : build_built_in(msl, &builder, BuiltInSubgroupSize, 1);
+    Id lane = build_built_in(msl, &builder, BuiltInSubgroupLocalInvocationId, 1),
        delta = build_convert(&builder, uint, inst->operands[GROUP_LANE]);
     Id source = BUILD_CALL(msl, &builder, "ushort($ + ($ + $) % $)", type_int(module, 16, false),
                            build_cluster_start(msl, &builder, lane, size), lane, delta, size);
@@ -120,8 +116,8 @@ static Id build_masked(Msl *msl, Builder *builder, Id ballot, Id end) {
 
 // One past the last lane that a reduction or scan takes in.
 static Id build_scan_end(Msl *msl, Builder *builder, GroupOperation operation) {
-    if (operation == GroupOperationReduce) return build_built_in(msl, builder, BuiltInSubgroupSize);
-    Id lane = build_built_in(msl, builder, BuiltInSubgroupLocalInvocationId);
+    if (operation == GroupOperationReduce) return build_built_in(msl, builder, BuiltInSubgroupSize, 1);
+    Id lane = build_built_in(msl, builder, BuiltInSubgroupLocalInvocationId, 1);
     if (operation == GroupOperationExclusiveScan) return lane;
     return BUILD_OPERATOR(msl, builder, "$ + 1u", Sum, type_uint32(msl->module), lane);
 }
@@ -137,7 +133,7 @@ static void lower_ballot_summary(Msl *msl, Inst *inst, const Rule *rule) {
 static void lower_ballot_bit(Msl *msl, Inst *inst, const Rule *rule) {
     Builder builder = builder_before(msl->module, inst);
     Id lane = inst->count > GROUP_LANE ? build_convert(&builder, type_uint32(msl->module), inst->operands[GROUP_LANE])
-                                       : build_built_in(msl, &builder, BuiltInSubgroupLocalInvocationId);
+                                       : build_built_in(msl, &builder, BuiltInSubgroupLocalInvocationId, 1);
     become_form(msl, inst, rule->form, WORDS(inst->operands[GROUP_VALUE], lane, lane));
 }
 
@@ -180,8 +176,8 @@ static void fold_by_loop(Msl *msl, Inst *inst, const char *name, Id value) {
     Id type = ir_type_id(module, value), uint = type_uint32(module), first = constant_uint32(module, 0), end;
     if (inst->operands[FOLD_OPERATION] == GroupOperationClusteredReduce) {
         Id size = build_convert(&builder, uint, inst->operands[FOLD_CLUSTER]);
-        first =
-            build_cluster_start(msl, &builder, build_built_in(msl, &builder, BuiltInSubgroupLocalInvocationId), size);
+        first = build_cluster_start(msl, &builder, build_built_in(msl, &builder, BuiltInSubgroupLocalInvocationId, 1),
+                                    size);
         end = BUILD_OPERATOR(msl, &builder, "$ + $", Sum, uint, first, size);
     } else {
         end = build_scan_end(msl, &builder, inst->operands[FOLD_OPERATION]);
@@ -192,7 +188,7 @@ static void fold_by_loop(Msl *msl, Inst *inst, const char *name, Id value) {
     }
     if (is_wide(module, type)) {
         name = arena_format(msl->arena, "wide<smelt_%s, %s>", name, scalar_name(module, type));
-        msl->helpers |= (uint64_t)1 << HelperWideOperation;
+        use_helper(msl, HelperWideOperation);
     }
     Form form = {arena_format(msl->arena, "smelt_fold<smelt_%s>($...)", name), .helper = HelperFold};
     Id identity = build_movable(msl, &builder, constant_splat(module, type, fold_identity(module, inst->op, type)));

@@ -3,8 +3,6 @@
 #include "msl/raise/textures.h"
 #include "msl/raise/raise.h"
 
-enum { IMAGE_HAS_DEPTH = 1, IMAGE_IS_STORAGE = 2 };
-
 // Msl.texture_uses is a union-find forest over variables and parameters. A root holds its uses, marked by this bit.
 static const uint32_t is_root = 1U << 31;
 
@@ -58,10 +56,10 @@ static void note_uses(Msl *msl, const Inst *inst) {
     case OpImageSampleDrefExplicitLod:
     case OpImageSampleProjDrefImplicitLod:
     case OpImageSampleProjDrefExplicitLod:
-    case OpImageDrefGather: add_uses(msl, inst->operands[0], TEXTURE_IS_DEPTH); break;
-    case OpImageRead: add_uses(msl, inst->operands[0], TEXTURE_IS_READ); break;
-    case OpImageWrite: add_uses(msl, inst->operands[0], TEXTURE_IS_WRITTEN); break;
-    case OpImageTexelPointer: add_uses(msl, inst->operands[0], TEXTURE_IS_READ | TEXTURE_IS_WRITTEN); break;
+    case OpImageDrefGather: add_uses(msl, inst->operands[ACCESS_IMAGE], TEXTURE_IS_DEPTH); break;
+    case OpImageRead: add_uses(msl, inst->operands[ACCESS_IMAGE], TEXTURE_IS_READ); break;
+    case OpImageWrite: add_uses(msl, inst->operands[ACCESS_IMAGE], TEXTURE_IS_WRITTEN); break;
+    case OpImageTexelPointer: add_uses(msl, inst->operands[ACCESS_IMAGE], TEXTURE_IS_READ | TEXTURE_IS_WRITTEN); break;
     case OpFunctionCall: {
         const Id *argument = &inst->operands[CALL_ARGUMENTS];
         FOR_EACH_INST(parameter, module, ir_function(module, inst->operands[CALL_FUNCTION])->parameters) {

@@ -3,6 +3,7 @@
 
 #include "msl/dialect.h"
 
+enum { CUBE_FACES = 6 };
 enum { TEXTURE_IS_DEPTH = 1 << 0, TEXTURE_IS_READ = 1 << 1, TEXTURE_IS_WRITTEN = 1 << 2 };
 
 typedef struct Texture {

@@ -1,14 +1,14 @@
 // A stage's struct holds only scalars and vectors, so arrays, matrices and structs are spread over its fields.
 #include "msl/raise/entry.h"
 
-enum { MAX_DEPTH = 66, LANES = 4 };
+enum { LANES = 4 }; // of a location
 
 typedef struct Spreader {
     Frame *frame;
     Stage *stage;
     Id variable;
-    uint32_t location; // of the next leaf
-    uint32_t path[MAX_DEPTH];
+    uint32_t location;                 // of the next leaf
+    uint32_t path[MAX_TYPE_DEPTH + 2]; // and then into a matrix and its column
 } Spreader;
 
 static const char *part_name(Arena *arena, const char *whole, const char *member, uint32_t index) {
@@ -83,7 +83,7 @@ static void place_in_location(Msl *msl, Stage *stage, Leaf *leaf, const char *at
     *type = type_vector(module, type_scalar(module, *type)->id, MAX(end, type_components(module, *type)));
 }
 
-static bool check_varying(Msl *msl, const Leaf *leaf) {
+static void check_varying(Msl *msl, const Leaf *leaf) {
     const Inst *variable = ir_get(msl->module, leaf->variable);
     uint32_t width = type_width(msl->module, leaf->type);
     if (leaf->traits.location == UNDECORATED)
@@ -92,8 +92,6 @@ static bool check_varying(Msl *msl, const Leaf *leaf) {
         refuse(msl, variable, "Metal's inputs and outputs are numbers of at most 32 bits");
     else if (leaf->traits.flags & TRAIT_PER_VERTEX)
         refuse(msl, variable, "per-vertex fragment inputs are not translated to Metal");
-    else return true;
-    return false;
 }
 
 static void check_slot(Msl *msl, const Leaf *leaf, const char *what, uint32_t limit) {

@@ -6,8 +6,6 @@
 #include "msl/vertex_formats.h"
 
 enum { LOCATION_COMPONENTS = 4, WORD_BITS = 32 };
-static const uint32_t float_one = 0x3f800000, float_minus_one = 0xbf800000, float_511 = 0x43ff8000,
-                      float_1023 = 0x447fc000, float_three = 0x40400000;
 
 typedef struct Puller {
     Msl *msl;
@@ -64,7 +62,7 @@ static Id build_word(Puller *puller, const smelt_vertex_attribute *attribute, ui
     Id *first = &puller->first_words[attribute->buffer], uint = type_uint32(msl->module);
     if (!*first) {
         BuiltIn counter = buffer->step == SMELT_STEP_PER_INSTANCE ? BuiltInInstanceIndex : BuiltInVertexIndex;
-        Id element = build_load(builder, built_in_variable(msl, counter, uint));
+        Id element = build_built_in(msl, builder, counter, 1);
         *first = BUILD(builder, OpIMul, uint, element, constant_uint32(msl->module, buffer->stride / 4));
     }
     Id index = build_sum(builder, *first, attribute->offset / 4 + place);
@@ -86,13 +84,11 @@ static Id build_field(Builder *builder, Id word, uint32_t shift, uint32_t bits, 
 static Id build_packed_norm(Builder *builder, Id word, uint32_t shift, bool is_signed) {
     Module *module = builder->module;
     Id type = type_float(module, 32);
-    bool is_alpha = shift == 30;
-    Id field = build_field(builder, word, shift, is_alpha ? 2 : 10, is_signed);
-    uint32_t greatest = is_signed ? (is_alpha ? float_one : float_511) : is_alpha ? float_three : float_1023;
+    uint32_t bits = MIN(10, WORD_BITS - shift), greatest = (1U << (bits - is_signed)) - 1;
+    Id field = build_field(builder, word, shift, bits, is_signed);
     Id value = BUILD(builder, is_signed ? OpConvertSToF : OpConvertUToF, type, field);
-    value = BUILD(builder, OpFDiv, type, value, constant_scalar(module, type, greatest));
-    return is_signed ? build_glsl(builder, GlslFMax, type, WORDS(value, constant_scalar(module, type, float_minus_one)))
-                     : value;
+    value = BUILD(builder, OpFDiv, type, value, constant_real(module, type, greatest));
+    return is_signed ? build_glsl(builder, GlslFMax, type, WORDS(value, constant_real(module, type, -1))) : value;
 }
 
 static GlslOp unpacking_of(VertexFormat format) {
@@ -145,9 +141,9 @@ static Id build_location(Puller *puller, Id type) {
     Id wide = is_float ? type_float(module, 32) : type_int(module, WORD_BITS, fetch.format.encoding == EncodingSint);
     uint32_t count = type_components(module, type);
     for (uint32_t i = 0, component = puller->component; i < count; i++, component++) {
-        uint32_t absent = component != LOCATION_COMPONENTS - 1 ? 0 : is_float ? float_one : 1;
-        parts[i] = component < fetch.format.count ? build_component(puller, &fetch, component)
-                                                  : constant_scalar(module, wide, absent);
+        uint32_t absent = component == LOCATION_COMPONENTS - 1;
+        if (component < fetch.format.count) parts[i] = build_component(puller, &fetch, component);
+        else parts[i] = is_float ? constant_real(module, wide, absent) : constant_scalar(module, wide, absent);
     }
     Id value = count == 1 ? parts[0]
                           : build(&puller->builder, OpCompositeConstruct, type_like(module, type, wide), parts, count);

@@ -17,14 +17,14 @@ typedef enum Class {
 // Graphics has a pair of sets for each stage, the second for uniforms.
 enum { FRAGMENT_SETS = 2, GRAPHICS_SET_COUNT = 4, COMPUTE_WRITTEN_SET = 1, COMPUTE_UNIFORM_SET = 2 };
 
-typedef struct Stage {
+typedef struct StageSizes {
     uint64_t sizes[CLASS_COUNT];
-} Stage;
+} StageSizes;
 
 typedef struct Placer {
     Msl *msl;
     bool is_compute, follows_sets;
-    Stage stages[2]; // the second for the fragment stage's sets
+    StageSizes stages[2]; // the second for the fragment stage's sets
 } Placer;
 
 static bool has_slots(const Msl *msl, const Resource *resource) {
@@ -60,12 +60,12 @@ static Class class_of(const Placer *placer, const Resource *resource) {
     }
 }
 
-static Stage *stage_of(Placer *placer, const Resource *resource) {
+static StageSizes *stage_of(Placer *placer, const Resource *resource) {
     return &placer->stages[placer->follows_sets && !placer->is_compute && resource->traits.set >= FRAGMENT_SETS];
 }
 
 // The classes before it in its set have all been met, since the resources are in order.
-static uint64_t start_in_set(const Stage *stage, Class class) {
+static uint64_t start_in_set(const StageSizes *stage, Class class) {
     switch (class) {
     case ReadOnlyTextures: return stage->sizes[SampledTextures];
     case ReadOnlyBuffers: return stage->sizes[SampledTextures] + stage->sizes[ReadOnlyTextures];
@@ -74,7 +74,7 @@ static uint64_t start_in_set(const Stage *stage, Class class) {
     }
 }
 
-static uint64_t start_in_table(const Stage *stage, Class class) {
+static uint64_t start_in_table(const StageSizes *stage, Class class) {
     uint64_t start = 0;
     for (Class before = class < SampledTextures ? UniformBuffers : SampledTextures; before < class; before++) {
         start += stage->sizes[before];
@@ -82,13 +82,13 @@ static uint64_t start_in_table(const Stage *stage, Class class) {
     return class == LoneSamplers ? 0 : start;
 }
 
-static Stage given_sizes(const smelt_msl_sdl3_counts *counts) {
-    if (!counts) return (Stage){0};
-    return (Stage){.sizes = {[UniformBuffers] = counts->uniform_buffers,
-                             [ReadOnlyBuffers] = counts->read_only_storage_buffers,
-                             [SampledTextures] = counts->samplers,
-                             [ReadOnlyTextures] = counts->read_only_storage_textures,
-                             [ReadWriteTextures] = counts->read_write_storage_textures}};
+static StageSizes given_sizes(const smelt_msl_sdl3_counts *counts) {
+    if (!counts) return (StageSizes){0};
+    return (StageSizes){.sizes = {[UniformBuffers] = counts->uniform_buffers,
+                                  [ReadOnlyBuffers] = counts->read_only_storage_buffers,
+                                  [SampledTextures] = counts->samplers,
+                                  [ReadOnlyTextures] = counts->read_only_storage_textures,
+                                  [ReadWriteTextures] = counts->read_write_storage_textures}};
 }
 
 // The place of each resource in its class. Grows the classes to hold them.
@@ -99,7 +99,7 @@ static uint64_t *find_places(Placer *placer) {
         const Resource *resource = &msl->resources.data[i];
         if (!has_slots(msl, resource) || (i && is_alias(resource, resource - 1))) continue;
         Class class = class_of(placer, resource);
-        Stage *stage = stage_of(placer, resource);
+        StageSizes *stage = stage_of(placer, resource);
         uint64_t start = start_in_set(stage, class);
         if (placer->follows_sets && resource->traits.binding < start) {
             refuse(msl, ir_get(msl->module, resource->variable), "for SDL3, binding %u of set %u is a %s texture's",
