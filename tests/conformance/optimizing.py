@@ -86,3 +86,7 @@ class RememberingDriver(Driver):
         if isinstance(answer, RunFailed):
             raise answer
         return answer
+
+
+def chosen_driver(setting):
+    return Driver(manifest=setting.driver) if setting.driver else RememberingDriver(setting)

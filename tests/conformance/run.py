@@ -23,6 +23,8 @@ def main():
     parser.add_argument("--sample", action="store_true", help="a part of each claim's cases, for CI")
     parser.add_argument("--match", default="", help="only the corpus modules whose path holds this")
     parser.add_argument("--seed", type=int, default=1, help="of all that is generated or mutated")
+    parser.add_argument("--driver", type=Path, metavar="MANIFEST",
+                        help="another Vulkan driver than lavapipe, for same_results and generated_results")
     parser.add_argument("--jobs", type=int, default=os.cpu_count())
     parser.add_argument("--verbose", action="store_true", help="list every case that falls short")
     arguments = parser.parse_args()

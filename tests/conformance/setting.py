@@ -59,7 +59,7 @@ class Setting:
     def __init__(self, arguments):
         self.corpus, self.peers = arguments.corpus.resolve(), arguments.peers.resolve()
         self.sample, self.match = arguments.sample, arguments.match
-        self.seed, self.jobs = arguments.seed, arguments.jobs
+        self.seed, self.jobs, self.driver = arguments.seed, arguments.jobs, arguments.driver
         self.smelt = SMELT
         self.work = BUILD / "conformance"  # for whatever a claim wants to keep
         self.work.mkdir(exist_ok=True)

@@ -1,6 +1,6 @@
 """Generated shaders compute the same on lavapipe after optimizing. Their results are defined, so none is excused."""
 
-from conformance.optimizing import LEVELS, NotOptimized, RememberingDriver, by_smelt
+from conformance.optimizing import LEVELS, NotOptimized, by_smelt, chosen_driver
 from conformance.setting import all_of
 from oracles.generator import generate
 from oracles.vulkan import Reference, RunFailed
@@ -12,7 +12,7 @@ RULES = ["--target-env", "vulkan1.1"]
 
 
 def measure(setting):
-    driver = RememberingDriver(setting)
+    driver = chosen_driver(setting)
 
     def fault(seed, binary, reference, level):
         try:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from conformance.optimizing import LEVELS, NotOptimized, RememberingDriver, by_smelt
+from conformance.optimizing import LEVELS, NotOptimized, by_smelt, chosen_driver
 from conformance.setting import Figure
 from oracles.scene import Unsupported, entry_points
 from oracles.vulkan import Reference, RunFailed
@@ -52,7 +52,7 @@ class Trial:
 
 
 def measure(setting):
-    driver = RememberingDriver(setting)
+    driver = chosen_driver(setting)
     modules = [module for module in setting.modules if module.is_valid and not module.name.startswith("kernel/")
                and not (setting.sample and module.binary.stat().st_size > SAMPLE_BYTES)]
     trials = setting.map(lambda module: Trial(setting, driver, module), modules)
@@ -61,7 +61,7 @@ def measure(setting):
         stage for trial in ran for stage in trial.stages).items()))
     obstacles = Counter(trial.obstacle for trial in trials if not trial.stages)
     writers = sum(trial.wrote_something for trial in ran)
-    yield Figure("valid shader modules that lavapipe runs",
+    yield Figure("valid shader modules that the driver runs",
                  f"{len(ran)} of {len(trials)} ({stages}; {writers} write something)",
                  len(ran) >= len(trials) // 2, [f"{count} do not: {why}" for why, count in obstacles.most_common()])
     for level in LEVELS:

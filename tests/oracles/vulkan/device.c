@@ -1,5 +1,6 @@
-// Opens lavapipe with all that it offers turned on, and keeps track of what is created on it.
+// Opens the driver's first device with all that it offers turned on, and keeps track of what is created on it.
 #include <stdlib.h>
+#include <string.h>
 
 #include "runner.h"
 
@@ -26,7 +27,7 @@ void release(Gpu *gpu, size_t owned_count) {
     }
 }
 
-static VkPhysicalDevice find_lavapipe(void) {
+static VkPhysicalDevice find_device(void) {
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
     VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
     VkInstance instance;
@@ -36,6 +37,11 @@ static VkPhysicalDevice find_lavapipe(void) {
     CHECK(vkEnumeratePhysicalDevices, instance, &count, &physical);
     if (count == 0) fail("the driver has no device");
     return physical;
+}
+
+// The one is at odds with Vulkan 1.2's own feature, and the others need libraries that a driver may come without.
+static bool is_wanted(const char *extension) {
+    return strcmp(extension, VK_EXT_BUFFER_DEVICE_ADDRESS_EXTENSION_NAME) != 0 && !strstr(extension, "VK_NV");
 }
 
 static void create_device(Gpu *gpu) {
@@ -53,9 +59,11 @@ static void create_device(Gpu *gpu) {
 
     VkExtensionProperties extensions[512];
     const char *names[COUNT(extensions)];
-    uint32_t count = COUNT(extensions);
+    uint32_t count = COUNT(extensions), name_count = 0;
     CHECK(vkEnumerateDeviceExtensionProperties, gpu->physical, NULL, &count, extensions);
-    for (uint32_t i = 0; i < count; i++) names[i] = extensions[i].extensionName;
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_wanted(extensions[i].extensionName)) names[name_count++] = extensions[i].extensionName;
+    }
 
     VkDeviceQueueCreateInfo queue = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueCount = 1, .pQueuePriorities = &(float){1}};
@@ -63,13 +71,13 @@ static void create_device(Gpu *gpu) {
                                .pNext = &features,
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
-                               .enabledExtensionCount = count,
+                               .enabledExtensionCount = name_count,
                                .ppEnabledExtensionNames = names};
     CHECK(vkCreateDevice, gpu->physical, &info, NULL, &gpu->device);
 }
 
 void open_gpu(Gpu *gpu) {
-    gpu->physical = find_lavapipe();
+    gpu->physical = find_device();
     create_device(gpu);
     vkGetDeviceQueue(gpu->device, 0, 0, &gpu->queue);
     VkCommandPoolCreateInfo pool = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
@@ -80,12 +88,22 @@ void open_gpu(Gpu *gpu) {
     CHECK(vkAllocateCommandBuffers, gpu->device, &commands, &gpu->commands);
 }
 
-// Lavapipe has one type of memory, which the host can see.
-VkDeviceMemory allocate(Gpu *gpu, VkMemoryRequirements requirements) {
+static uint32_t find_memory_type(const Gpu *gpu, uint32_t allowed, VkMemoryPropertyFlags needed) {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(gpu->physical, &memory);
+    for (uint32_t type = 0; type < memory.memoryTypeCount; type++) {
+        if (allowed >> type & 1 && (memory.memoryTypes[type].propertyFlags & needed) == needed) return type;
+    }
+    fail("the driver has no such memory");
+}
+
+VkDeviceMemory allocate(Gpu *gpu, VkMemoryRequirements requirements, VkMemoryPropertyFlags needed) {
     VkMemoryAllocateFlagsInfo flags = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-    VkMemoryAllocateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, .pNext = &flags, .allocationSize = requirements.size};
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .pNext = &flags,
+                                 .allocationSize = requirements.size,
+                                 .memoryTypeIndex = find_memory_type(gpu, requirements.memoryTypeBits, needed)};
     VkDeviceMemory memory;
     CHECK(vkAllocateMemory, gpu->device, &info, NULL, &memory);
     own(gpu, (Destroy)vkFreeMemory, memory);
@@ -111,6 +129,12 @@ void submit_commands(Gpu *gpu) {
     CHECK(vkEndCommandBuffer, gpu->commands);
     VkSubmitInfo submit = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &gpu->commands};
-    CHECK(vkQueueSubmit, gpu->queue, 1, &submit, VK_NULL_HANDLE);
-    CHECK(vkQueueWaitIdle, gpu->queue);
+    VkFence fence;
+    CREATE(gpu, Fence, &(VkFenceCreateInfo){.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO}, &fence);
+    CHECK(vkQueueSubmit, gpu->queue, 1, &submit, fence);
+    // A limit on CPU time does not end a shader that runs elsewhere.
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(gpu->physical, &properties);
+    uint64_t nanoseconds = properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU ? UINT64_MAX : 20000000000;
+    CHECK(vkWaitForFences, gpu->device, 1, &fence, true, nanoseconds);
 }

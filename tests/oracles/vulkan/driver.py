@@ -1,4 +1,4 @@
-"""Runs scenes on lavapipe, in runner processes that are replaced when the driver crashes or hangs."""
+"""Runs scenes on a Vulkan driver, in runner processes that are replaced when the driver crashes or hangs."""
 
 import os
 import signal
@@ -34,9 +34,9 @@ def find_manifest(prefix):
 class Driver:
     """Safe to share between threads: each has a process of its own."""
 
-    def __init__(self, prefix=None):
-        """The lavapipe installed under `prefix`; by default that of VK_DRIVER_FILES, or else the system's."""
-        chosen = find_manifest(prefix) if prefix else os.environ.get("VK_DRIVER_FILES")
+    def __init__(self, prefix=None, manifest=None):
+        """The lavapipe under `prefix`, or the driver of `manifest` or VK_DRIVER_FILES, or the system's lavapipe."""
+        chosen = find_manifest(prefix) if prefix else manifest or os.environ.get("VK_DRIVER_FILES")
         self.manifest = str(chosen or find_manifest("/usr"))
         self.local = threading.local()
 

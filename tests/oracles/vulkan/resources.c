@@ -34,7 +34,8 @@ static void create_buffer(Gpu *gpu, const SceneItem *item, Resource *resource) {
     CREATE(gpu, Buffer, &info, &resource->buffer);
     VkMemoryRequirements requirements;
     vkGetBufferMemoryRequirements(gpu->device, resource->buffer, &requirements);
-    VkDeviceMemory memory = allocate(gpu, requirements);
+    VkDeviceMemory memory =
+        allocate(gpu, requirements, VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT);
     CHECK(vkBindBufferMemory, gpu->device, resource->buffer, memory, 0);
     CHECK(vkMapMemory, gpu->device, memory, 0, VK_WHOLE_SIZE, 0, (void **)&resource->mapped);
     memcpy(resource->mapped, item->data, item->size);
@@ -66,7 +67,8 @@ static void create_image(Gpu *gpu, const SceneItem *item, Resource *resource) {
     CREATE(gpu, Image, &info, &resource->image);
     VkMemoryRequirements requirements;
     vkGetImageMemoryRequirements(gpu->device, resource->image, &requirements);
-    CHECK(vkBindImageMemory, gpu->device, resource->image, allocate(gpu, requirements), 0);
+    CHECK(vkBindImageMemory, gpu->device, resource->image,
+          allocate(gpu, requirements, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0);
     VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                   .image = resource->image,
                                   .viewType = types[item->dim].views[item->is_arrayed],

@@ -39,7 +39,7 @@ void own(Gpu *gpu, Destroy destroy, void *handle);
 void release(Gpu *gpu, size_t owned_count);
 
 void open_gpu(Gpu *gpu);
-VkDeviceMemory allocate(Gpu *gpu, VkMemoryRequirements requirements);
+VkDeviceMemory allocate(Gpu *gpu, VkMemoryRequirements requirements, VkMemoryPropertyFlags needed);
 void begin_commands(Gpu *gpu);
 void full_barrier(Gpu *gpu);
 void submit_commands(Gpu *gpu);
