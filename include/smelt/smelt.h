@@ -24,9 +24,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#if defined(_WIN32) && defined(SMELT_BUILDING_SHARED)
-#define SMELT_API __declspec(dllexport)
-#elif defined(__GNUC__) && !defined(_WIN32)
+#if defined(__GNUC__) && !defined(_WIN32)
 #define SMELT_API __attribute__((visibility("default")))
 #else
 #define SMELT_API

@@ -1,5 +1,6 @@
 #include "base/job.h"
 
+#include <fenv.h>
 #include <stdlib.h>
 
 #include "base/files.h"
@@ -25,11 +26,16 @@ smelt_context_options job_settings(const smelt_context_options *given) {
 void job_init(Job *job, const smelt_context_options *settings) { *job = (Job){.settings = job_settings(settings)}; }
 
 smelt_status job_run(Job *job, void (*work)(Job *job, void *argument), void *argument) {
+    // The caller may flush subnormals, round otherwise or trap, and numbers must be read and folded all the same.
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
     if (setjmp(job->unwind) == 0) {
         if (!job->kept) job->kept = arena_open(job);
         work(job, argument);
     }
     files_release_all(job);
+    fesetenv(&callers);
     return job->status;
 }
 

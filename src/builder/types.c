@@ -100,14 +100,21 @@ smelt_id smelt_build_integer(smelt_builder *builder, smelt_id type, uint64_t val
     return splat(builder, type, add_number(builder, scalar, value));
 }
 
-// IEEE 754 binary16, rounded once, to the nearest and to even.
-static uint64_t half_bits(double value) {
-    enum { SIGN = 0x8000, INFINITE = 0x7c00, QUIET_NAN = 0x7e00, FRACTION_BITS = 10, LEAST_EXPONENT = -14 };
-    uint64_t sign = signbit(value) ? SIGN : 0;
-    if (!isfinite(value)) return sign | (isnan(value) ? QUIET_NAN : INFINITE);
-    int exponent = value == 0 ? LEAST_EXPONENT : MAX(ilogb(value), LEAST_EXPONENT);
-    uint64_t significand = (uint64_t)nearbyint(ldexp(fabs(value), FRACTION_BITS - exponent));
-    return sign | MIN(((uint64_t)(exponent - LEAST_EXPONENT) << FRACTION_BITS) + significand, INFINITE);
+// The nearest IEEE 754 float, with ties to even. Each step is exact, so the caller's rounding mode has no say.
+static uint64_t nearest_float(double value, uint32_t width) {
+    enum { DOUBLE_FRACTION_BITS = 52 };
+    uint64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    if (width == 64) return bits;
+    int fraction_bits = width == 16 ? 10 : 23, least_exponent = width == 16 ? -14 : -126;
+    uint64_t sign = bits >> 63 << (width - 1), unit = (uint64_t)1 << fraction_bits;
+    uint64_t infinite = ((uint64_t)1 << (width - 1)) - unit;
+    if (isinf(value)) return sign | infinite;
+    if (isnan(value)) return sign | infinite | unit / 2 | (bits >> (DOUBLE_FRACTION_BITS - fraction_bits)) % unit;
+    int exponent = value == 0 ? least_exponent : MAX(ilogb(value), least_exponent);
+    double scaled = ldexp(fabs(value), fraction_bits - exponent);
+    uint64_t significand = (uint64_t)(scaled - remainder(scaled, 1));
+    return sign | MIN((uint64_t)(exponent - least_exponent) * unit + significand, infinite);
 }
 
 smelt_id smelt_build_real(smelt_builder *builder, smelt_id type, double value) {
@@ -116,11 +123,7 @@ smelt_id smelt_build_real(smelt_builder *builder, smelt_id type, double value) {
     bool is_ieee = scalar->op == OpTypeFloat && scalar->count <= FLOAT_ENCODING;
     uint32_t width = is_ieee ? operand_of(scalar, NUMBER_WIDTH) : 0;
     EXPECT(builder, IS_ONE_OF(width, 16, 32, 64), "%%%u is not a type of floats of 16, 32 or 64 bits", type);
-    uint64_t bits = 0;
-    if (width == 16) bits = half_bits(value);
-    else if (width == 32) memcpy(&bits, &(float){(float)value}, sizeof(float));
-    else memcpy(&bits, &value, sizeof value);
-    return splat(builder, type, add_number(builder, scalar, bits));
+    return splat(builder, type, add_number(builder, scalar, nearest_float(value, width)));
 }
 
 smelt_id smelt_build_spec_constant(smelt_builder *builder, uint32_t spec_id, smelt_id default_value) {
