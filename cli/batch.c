@@ -91,6 +91,7 @@ int run_batch(const Cli *cli, const Request *request, const Unit *whole, uint32_
                    .request = request,
                    .shows_progress = !cli->json && is_terminal(stderr),
                    .lock = PTHREAD_MUTEX_INITIALIZER};
+    keep_freed_memory();
     int worst = plan_batch(cli, request, whole, &batch.items);
     size_t count = batch.items.count, failed = 0;
     batch.queue = sorted_items(cli, batch.items, largest_first);

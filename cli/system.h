@@ -9,6 +9,10 @@
 // fail without ending the program.
 void prepare_streams(void);
 
+// Asks the C library not to give freed memory back to the system. For one job after another, on several threads, to
+// take it again would cost page faults, and each thread would hold up the others.
+void keep_freed_memory(void);
+
 bool is_terminal(FILE *stream);
 uint32_t processor_count(void);
 

@@ -6,6 +6,9 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#if defined(__GLIBC__)
+#include <malloc.h>
+#endif
 
 extern char **environ;
 
@@ -13,6 +16,14 @@ static void carry_on(int number) { (void)number; }
 
 // A file past `ulimit -f` then fails as on a full disk. To ignore the signal would make other programs ignore it too.
 void prepare_streams(void) { sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = carry_on}, NULL); }
+
+void keep_freed_memory(void) {
+#if defined(__GLIBC__)
+    enum { MOST_KEPT = 32 << 20 };
+    mallopt(M_TRIM_THRESHOLD, MOST_KEPT);
+    mallopt(M_MMAP_THRESHOLD, MOST_KEPT / 2);
+#endif
+}
 
 bool is_terminal(FILE *stream) { return isatty(fileno(stream)); }
 

@@ -54,6 +54,8 @@ void prepare_streams(void) {
 }
 
 // Not _isatty, to which NUL is one too.
+void keep_freed_memory(void) {} // its heap has no such setting
+
 bool is_terminal(FILE *stream) {
     DWORD mode;
     return GetConsoleMode(handle_of(stream), &mode) && mode & ENABLE_VIRTUAL_TERMINAL_PROCESSING;
