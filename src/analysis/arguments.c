@@ -58,7 +58,7 @@ smelt_argument describe_argument(const CLayout *layout, const Inst *parameter) {
     bool is_by_value = type->id != parameter->type;
     if (type->op == OpTypeImage) return describe_image(type);
     if (type->op == OpTypeSampler) return (smelt_argument){.kind = SMELT_ARGUMENT_SAMPLER};
-    if (!is_by_value && (type->op == OpTypePointer || type->op == OpTypeUntypedPointerKHR)) {
+    if (!is_by_value && op_is_pointer_type(type->op)) {
         return describe_pointer(layout, parameter, type->operands[POINTER_STORAGE]);
     }
     CExtent extent = c_extent(layout, type->id);

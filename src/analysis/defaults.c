@@ -1,13 +1,13 @@
 #include "analysis/defaults.h"
 
-static bool scalar_default(const Defaults *defaults, Id id, uint64_t *bits) {
+bool default_value(const Defaults *defaults, Id id, uint64_t *bits) {
     if (constant_value(defaults->module, id, bits)) return true;
     uint32_t place = map_get(&defaults->places, id);
     *bits = place ? defaults->values.data[place - 1].bits[0] : 0;
     return place || ir_op(defaults->module, id) == OpUndef;
 }
 
-bool default_lanes(const Defaults *defaults, Id id, Lanes *lanes) {
+static bool default_lanes(const Defaults *defaults, Id id, Lanes *lanes) {
     const Inst *inst = ir_get(defaults->module, id);
     uint32_t place = map_get(&defaults->places, id), count = type_components(defaults->module, inst->type);
     *lanes = place ? defaults->values.data[place - 1] : (Lanes){0};
@@ -15,16 +15,14 @@ bool default_lanes(const Defaults *defaults, Id id, Lanes *lanes) {
     if (count == 1) return constant_value(defaults->module, id, &lanes->bits[0]);
     if (count > DEFAULT_LANES || !op_is_constant(inst->op) || inst->op == OpSpecConstantOp) return false;
     for (uint32_t i = 0; i < count; i++) { // a replicated composite has the one operand
-        if (!scalar_default(defaults, inst->operands[i % inst->count], &lanes->bits[i])) return false;
+        if (!default_value(defaults, inst->operands[i % inst->count], &lanes->bits[i])) return false;
     }
     return true;
 }
 
-bool default_value(const Defaults *defaults, Id id, uint64_t *bits) { return scalar_default(defaults, id, bits); }
-
 uint32_t default_array_length(const Defaults *defaults, const Inst *array) {
     uint64_t length;
-    if (array->op != OpTypeArray || !scalar_default(defaults, array->operands[TYPE_LENGTH], &length)) return 0;
+    if (array->op != OpTypeArray || !default_value(defaults, array->operands[TYPE_LENGTH], &length)) return 0;
     return (uint32_t)MIN(length, UINT32_MAX);
 }
 
@@ -121,8 +119,8 @@ static bool evaluate_operation(const Defaults *defaults, const Inst *inst, Lanes
     case OpCompositeExtract: return evaluate_extract(defaults, operands, count, result);
     case OpCompositeInsert:
         return count == INSERT_INDEXES + 1 && default_lanes(defaults, operands[INSERT_COMPOSITE], result) &&
-               scalar_default(defaults, operands[INSERT_OBJECT],
-                              &result->bits[operands[INSERT_INDEXES] % DEFAULT_LANES]);
+               default_value(defaults, operands[INSERT_OBJECT],
+                             &result->bits[operands[INSERT_INDEXES] % DEFAULT_LANES]);
     case OpVectorShuffle: {
         if (!default_lanes(defaults, operands[SHUFFLE_FIRST], &first)) return false;
         if (!default_lanes(defaults, operands[SHUFFLE_SECOND], &second)) return false;
@@ -145,10 +143,7 @@ static bool evaluate(const Defaults *defaults, const Inst *inst, Lanes *result) 
     switch (inst->op) {
     case OpSpecConstantTrue:
     case OpSpecConstantFalse: result->bits[0] = inst->op == OpSpecConstantTrue; return true;
-    case OpSpecConstant:
-        result->bits[0] = inst->operands[0] | (inst->count > 1 ? (uint64_t)inst->operands[1] << 32 : 0);
-        result->bits[0] = truncate_bits(result->bits[0], width);
-        return true;
+    case OpSpecConstant: result->bits[0] = truncate_bits(number_bits(inst->operands, width), width); return true;
     case OpSpecConstantOp: return evaluate_operation(defaults, inst, result);
     default: return false;
     }

@@ -73,10 +73,9 @@ Layouts layouts_measure(Arena *arena, const Module *module, const Defaults *defa
     VEC_PUSH(arena, &layouts.sizes, (TypeSizes){0});
     FOR_EACH_INST(type, module, module->sections[SectionGlobals]) {
         if (!op_is_type(type->op) || type->op == OpTypeFunction) continue;
-        bool is_array = type->op == OpTypeArray || type->op == OpTypeRuntimeArray;
-        TypeSizes sizes = type->op == OpTypeStruct ? measure_struct(arena, &layouts, type)
-                          : is_array               ? measure_array(&layouts, defaults, type)
-                                                   : measure_simple(module, type->id);
+        TypeSizes sizes = type->op == OpTypeStruct     ? measure_struct(arena, &layouts, type)
+                          : op_is_array_type(type->op) ? measure_array(&layouts, defaults, type)
+                                                       : measure_simple(module, type->id);
         *map_at(arena, &layouts.places, type->id) = layouts.sizes.count;
         VEC_PUSH(arena, &layouts.sizes, sizes);
     }

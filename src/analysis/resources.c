@@ -37,7 +37,7 @@ static bool has_writable_member(Arena *arena, const Module *module, const Inst *
 static Resource describe(Arena *arena, const Module *module, const Defaults *defaults, const Inst *variable) {
     Resource resource = {.variable = variable->id, .count = 1, .traits = traits_of(module, variable->id)};
     const Inst *type = ir_get(module, type_pointee(module, variable->type));
-    for (; type->op == OpTypeArray || type->op == OpTypeRuntimeArray; type = ir_operand(module, type, TYPE_ELEMENT)) {
+    for (; op_is_array_type(type->op); type = ir_operand(module, type, TYPE_ELEMENT)) {
         resource.count = (uint32_t)MIN((uint64_t)resource.count * default_array_length(defaults, type), UINT32_MAX);
         resource.rank++;
     }

@@ -137,9 +137,8 @@ smelt_input api_read_input(Job *job, const smelt_input *input) {
 void api_admit_module(Job *job, const smelt_input *input) {
     job->suspect = *input;
     if (input->size <= job->settings.max_input_size) return;
-    job_report(job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--max-input-size"},
-               "the input is larger than the limit of %llu bytes", (unsigned long long)job->settings.max_input_size);
-    job_stop_on_error(job);
+    job_fail_at(job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--max-input-size"},
+                "the input is larger than the limit of %llu bytes", (unsigned long long)job->settings.max_input_size);
 }
 
 void api_check_flags(Job *job, uint32_t flags, uint32_t last_known) {

@@ -34,9 +34,8 @@ static void emit_binary(smelt_result *result, const Module *module, const smelt_
     Words words = ir_store(module, module->job->kept);
     uint32_t bound = words.data[HEADER_BOUND], limit = rules->max_id_bound ? rules->max_id_bound : DEFAULT_MAX_ID_BOUND;
     if (bound > limit) {
-        job_report(module->job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--max-id-bound"},
-                   "the output's id bound, %u, would be past the limit of %u", bound, limit);
-        job_stop_on_error(module->job);
+        job_fail_at(module->job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--max-id-bound"},
+                    "the output's id bound, %u, would be past the limit of %u", bound, limit);
     }
     result_set_words(result, words);
 }

@@ -23,7 +23,7 @@ smelt_format smelt_identify(const void *data, size_t size) {
     if (!source.end[-1]) source.end--; // the terminator of a C string
     size_t length = (size_t)(source.end - source.text);
     if (!length || memchr(data, 0, MIN(length, SAMPLE_BYTES))) return SMELT_FORMAT_UNKNOWN;
-    if (length >= 3 && memcmp(data, "\xef\xbb\xbf", 3) == 0) source.text += 3;
+    source.text = without_byte_order_mark((Bytes){data, length}).data;
     bool is_spirv = is_assembly(source.text, source.end) || source_is_hex_dump(&source);
     return is_spirv ? SMELT_FORMAT_SPIRV_TEXT : SMELT_FORMAT_TEXT;
 }

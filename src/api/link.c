@@ -44,10 +44,9 @@ void linking_add(Linking *linking, Module *module) {
     job->input_name = NULL;
     uint32_t ours = linker->module->version, theirs = module->version;
     if (ours != theirs && linking->is_whole_job && !has_flag(linking, SMELT_LINK_USE_HIGHEST_VERSION)) {
-        job_report(job, SMELT_INVALID_INPUT, (smelt_diagnostic){.flag = "--use-highest-version"},
-                   "the versions differ: %s is SPIR-V %u.%u, and %s is %u.%u", linker->units.data[0].name, ours >> 8,
-                   ours & 0xff, name, theirs >> 8, theirs & 0xff);
-        job_stop_on_error(job);
+        job_fail_at(job, SMELT_INVALID_INPUT, (smelt_diagnostic){.flag = "--use-highest-version"},
+                    "the versions differ: %s is SPIR-V %u.%u, and %s is %u.%u", linker->units.data[0].name, ours >> 8,
+                    ours & 0xff, name, theirs >> 8, theirs & 0xff);
     }
     link_absorb(linker, module, name);
 }

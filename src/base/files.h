@@ -1,12 +1,8 @@
 // The file system. Paths are UTF-8 on Windows too. These functions report nothing: on failure, errno says why.
 #pragma once
 
+#include "base/bytes.h"
 #include "base/job.h"
-
-typedef struct Bytes {
-    const void *data;
-    size_t size;
-} Bytes;
 
 typedef VEC(const char *) Strings;
 

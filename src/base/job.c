@@ -77,6 +77,14 @@ void job_stop_on_error(Job *job) {
     if (job->error_count) job_unwind(job, job->status, NULL);
 }
 
+void job_fail_at(Job *job, smelt_status status, smelt_diagnostic where, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    job_vreport(job, status, where, format, arguments);
+    va_end(arguments);
+    job_unwind(job, job->status, NULL);
+}
+
 void job_fail(Job *job, smelt_status status, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -50,7 +50,9 @@ void job_report(Job *job, smelt_status status, smelt_diagnostic where, const cha
 // Fails the job, with the status of its first error, if it has reported any.
 void job_stop_on_error(Job *job);
 
-// Reports an error that has no place, and fails the job.
+// Each reports an error and fails the job. The second's has no place.
+_Noreturn void job_fail_at(Job *job, smelt_status status, smelt_diagnostic where, const char *format, ...)
+    PRINTF_LIKE(4);
 _Noreturn void job_fail(Job *job, smelt_status status, const char *format, ...) PRINTF_LIKE(3);
 
 // Fails the job without allocating. `message` must be static.

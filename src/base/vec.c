@@ -14,6 +14,13 @@ void *vec_grow(Arena *arena, void *data, uint32_t *capacity, uint64_t needed, si
     return data;
 }
 
+void append_words(Arena *arena, Words *to, const uint32_t *words, size_t count) {
+    if (!count) return;
+    VEC_RESERVE(arena, to, count);
+    memcpy(to->data + to->count, words, count * sizeof *words);
+    to->count += (uint32_t)count;
+}
+
 static int compare_words(const void *a, const void *b) {
     uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
     return (left > right) - (left < right);

@@ -26,5 +26,7 @@ void *vec_grow(Arena *arena, void *data, uint32_t *capacity, uint64_t needed, si
 #define VEC_POP(vec) ((vec)->data[--(vec)->count])
 #define VEC_LAST(vec) ((vec)->data[(vec)->count - 1])
 
+void append_words(Arena *arena, Words *to, const uint32_t *words, size_t count);
+
 // Into rising order.
 void sort_words(Words words);

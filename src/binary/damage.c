@@ -101,13 +101,14 @@ static bool has_magic_in_utf16(Bytes bytes) {
     return false;
 }
 
+// Of bytes that do not begin with the magic number.
 static const char *describe_beginning(Bytes bytes) {
-    const char *text = bytes.data;
+    Bytes unmarked = without_byte_order_mark(bytes);
     if (has_magic_in_utf16(bytes))
         return "the module was saved as UTF-16 text, as PowerShell's '>' does: write it with -o, or in binary mode";
-    if (bytes.size > 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 && stream_has_magic(text + 3, bytes.size - 3))
+    if (stream_has_magic(unmarked.data, unmarked.size))
         return "the module was saved as UTF-8 text, with a byte-order mark" COPY_AS_BINARY;
-    if (bytes.size && bytes.size < WORD && memcmp(text, "\x03\x02\x23", bytes.size) == 0)
+    if (bytes.size && bytes.size < WORD && memcmp(bytes.data, "\x03\x02\x23", bytes.size) == 0)
         return "the module is truncated: it ends within its magic number";
     return NULL;
 }

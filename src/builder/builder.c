@@ -55,14 +55,6 @@ smelt_diagnostic draft_where(const Draft *draft, Line line) {
         .file = (const char *)&name.code->words.data[name.offset], .line = line.line, .column = line.column};
 }
 
-void draft_fail(Draft *draft, smelt_status status, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    job_vreport(&draft->job, status, (smelt_diagnostic){0}, format, arguments);
-    va_end(arguments);
-    job_unwind(&draft->job, status, NULL);
-}
-
 // What smelt_compile is given.
 typedef struct Handover {
     smelt_compile_options options;
@@ -75,11 +67,10 @@ typedef struct Arguments {
     Handover *handover;
 } Arguments;
 
-static void repeat_error(const Draft *draft, Job *job) {
+static _Noreturn void repeat_error(const Draft *draft, Job *job) {
     const Job *failed = &draft->job;
     const char *message = failed->last_words ? failed->last_words : failed->diagnostics.data[0].message;
-    job_report(job, failed->status, draft_where(draft, draft->line), "%s: %s", draft->call, message);
-    job_stop_on_error(job);
+    job_fail_at(job, failed->status, draft_where(draft, draft->line), "%s: %s", draft->call, message);
 }
 
 static void finish(smelt_result *result, const void *untyped) {

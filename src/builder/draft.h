@@ -137,8 +137,8 @@ struct smelt_builder {
 // Where a line is, for a diagnostic.
 smelt_diagnostic draft_where(const Draft *draft, Line line);
 
-_Noreturn void draft_fail(Draft *draft, smelt_status status, const char *format, ...) PRINTF_LIKE(3);
-#define EXPECT(draft, condition, ...) ((condition) ? (void)0 : draft_fail(draft, SMELT_INVALID_ARGUMENT, __VA_ARGS__))
+#define EXPECT(draft, condition, ...) \
+    ((condition) ? (void)0 : job_fail(&(draft)->job, SMELT_INVALID_ARGUMENT, __VA_ARGS__))
 
 // ---- lookup.c: each fails the call unless its argument is what it should be ----
 
@@ -180,7 +180,6 @@ static inline Id add_gathered(Draft *draft, Op op, Id type) {
 // Fails the call if an instruction cannot be so long.
 void check_length(Draft *draft, size_t words);
 
-void append_words(Arena *arena, Words *to, const uint32_t *words, size_t count);
 void append_string(Arena *arena, Words *to, const char *string);
 
 // ---- types.c ----

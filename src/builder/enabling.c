@@ -38,19 +38,11 @@ static void choose_extension(Enabler *enabler, const Availability *availability)
     add_extension(enabler, chosen);
 }
 
-// These two recurse only as deep as the grammar chains capabilities.
+// The recursion is only as deep as the grammar chains capabilities.
 static void mark_capability(Enabler *enabler, Capability capability) {
     enabler->has_capability[capability] = true;
     Range implied = availability_of(capability)->capabilities;
     for (uint32_t i = 0; i < implied.count; i++) mark_capability(enabler, grammar_capabilities[implied.first + i]);
-}
-
-static bool implies(Capability capability, Capability other) {
-    Range implied = availability_of(capability)->capabilities;
-    for (uint32_t i = 0; i < implied.count; i++) {
-        if (implies(grammar_capabilities[implied.first + i], other)) return true;
-    }
-    return capability == other;
 }
 
 static void add_capability(Enabler *enabler, Capability capability) {
@@ -69,7 +61,7 @@ static void choose_capability(Enabler *enabler, Range range) {
     }
     for (uint32_t i = 0; i < range.count; i++) {
         const Availability *availability = availability_of(choices[i]);
-        if (implies(choices[i], enabler->draft->is_kernel ? CapabilityShader : CapabilityKernel)) continue;
+        if (capability_implies(choices[i], enabler->draft->is_kernel ? CapabilityShader : CapabilityKernel)) continue;
         if (!is_core(enabler, availability) && !availability->extensions.count) continue;
         add_capability(enabler, choices[i]);
         return;

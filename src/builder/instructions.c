@@ -4,13 +4,6 @@
 #include "ir/debug.h"
 #include "ir/load.h"
 
-void append_words(Arena *arena, Words *to, const uint32_t *words, size_t count) {
-    if (!count) return;
-    VEC_RESERVE(arena, to, count);
-    memcpy(to->data + to->count, words, count * sizeof *words);
-    to->count += (uint32_t)count;
-}
-
 void append_string(Arena *arena, Words *to, const char *string) {
     uint32_t count = string_words(string);
     VEC_RESERVE(arena, to, count);
@@ -21,7 +14,7 @@ void append_string(Arena *arena, Words *to, const char *string) {
 
 void check_length(Draft *draft, size_t words) {
     if (words <= MAX_INSTRUCTION_WORDS) return;
-    draft_fail(draft, SMELT_LIMIT_EXCEEDED, "an instruction can have no more than %u words", MAX_INSTRUCTION_WORDS);
+    job_fail(&draft->job, SMELT_LIMIT_EXCEEDED, "an instruction can have no more than %u words", MAX_INSTRUCTION_WORDS);
 }
 
 void gather(Draft *draft, const uint32_t *words, size_t count) {
@@ -63,7 +56,7 @@ static DecodeContext context_of(Draft *draft, Op op, Id type, const uint32_t *op
         context.number_words = words_in_number(draft_get(draft, type));
     } else if (op == OpSwitch && count) {
         context.number_words = words_in_number(draft_type_of(draft, operands[SWITCH_SELECTOR]));
-    } else if ((op == OpExtInst || op == OpExtInstWithForwardRefsKHR) && count) {
+    } else if (op_is_extended(op) && count) {
         Place name = draft_get_op(draft, operands[EXT_SET], OpExtInstImport, "an imported set")->operands;
         context.ext_set = grammar_find_ext_set((const char *)&name.code->words.data[name.offset]);
     }
@@ -86,27 +79,21 @@ static void decode(Draft *draft, const OpInfo *info, DecodeContext context, cons
 
 // ---- Placing ----
 
-static bool is_debug_info_in_code(uint32_t number) {
-    return IS_ONE_OF(number, ShaderDebugScope, ShaderDebugNoScope, ShaderDebugDeclare, ShaderDebugValue,
-                     ShaderDebugFunctionDefinition, ShaderDebugLine, ShaderDebugNoLine);
-}
-
 // SectionNone for what goes in a function.
 static Section section_for(const Draft *draft, Op op, ExtSet set, const uint32_t *operands) {
     Section section = ir_section_of(op);
     if (section) return section;
     if (op == OpUndef || op == OpPoisonKHR) return SectionGlobals;
-    if (op == OpVariable || op == OpUntypedVariableKHR) {
+    if (op_is_variable(op)) {
         return operands[VARIABLE_STORAGE] == StorageClassFunction ? SectionNone : SectionGlobals;
     }
-    if (ext_set_is_debug_info(set)) return is_debug_info_in_code(operands[EXT_NUMBER]) ? SectionNone : SectionGlobals;
+    if (ext_set_is_debug_info(set)) return debug_op_is_local(operands[EXT_NUMBER]) ? SectionNone : SectionGlobals;
     if (draft->function) return SectionNone;
     return draft->is_in_graph ? SectionTrailing : ext_set_is_non_semantic(set) ? SectionGlobals : SectionNone;
 }
 
 static Code *code_in_function(Draft *draft, Op op) {
-    bool is_variable = op == OpVariable || op == OpUntypedVariableKHR;
-    return is_variable ? &draft_function(draft)->variables : &draft_block(draft)->code;
+    return op_is_variable(op) ? &draft_function(draft)->variables : &draft_block(draft)->code;
 }
 
 static void write_line(Draft *draft, Code *code) {
@@ -122,8 +109,7 @@ void draft_mention(Draft *draft, Code *code, Definition *user, Id id) {
     Definition *used = draft->definitions.data[id];
     if (used->op == OpNop) VEC_PUSH(draft->arena, &used->mentions, (Place){code, code->words.count});
     VEC_PUSH(draft->arena, &code->words, id);
-    bool is_global_variable = IS_ONE_OF(used->op, OpVariable, OpUntypedVariableKHR) &&
-                              used->operands.code == &draft->sections[SectionGlobals];
+    bool is_global_variable = op_is_variable(used->op) && used->operands.code == &draft->sections[SectionGlobals];
     if (!user || used->last_user == user->id) return;
     if (!is_global_variable && !IS_ONE_OF(used->op, OpFunction, OpNop) && !used->uses.count) return;
     used->last_user = user->id;

@@ -28,7 +28,7 @@ uint32_t smelt_build_enumerant(smelt_builder *builder, const char *kind, const c
     for (OperandKind each = 0; each < KIND_COUNT; each++) {
         if (strcmp(grammar_kinds[each].name, kind) == 0) return draft_enumerant(builder, each, name);
     }
-    draft_fail(builder, SMELT_INVALID_ARGUMENT, "unknown kind of operand '%s'", kind);
+    job_fail(&builder->job, SMELT_INVALID_ARGUMENT, "unknown kind of operand '%s'", kind);
 }
 
 Definition *draft_get(Draft *draft, Id id) {

@@ -2,6 +2,7 @@
 //
 // Needs are noted as the grammar's Availability records, and met only when the module is written: several capabilities
 // may each meet one, and the caller or a later need may settle which.
+#include "base/bytes.h"
 #include "builder/draft.h"
 
 // What a need is of, in the key that keeps it from being noted twice. Any other is of an OperandKind.
@@ -138,7 +139,7 @@ static void note_import(Draft *draft, const char *name) {
     if (ext_set_is_non_semantic(grammar_find_ext_set(name))) {
         if (draft->environment->spirv_version >= 0x106) return;
         name = "SPV_KHR_non_semantic_info";
-    } else if (strncmp(name, "SPV_", strlen("SPV_")) != 0) { // AMD's sets are named after their extensions
+    } else if (!begins_with(name, "SPV_")) { // AMD's sets are named after their extensions
         return;
     }
     gather_first(draft, NULL, 0);

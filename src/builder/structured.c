@@ -169,8 +169,8 @@ static const Construct *enclosing(Draft *draft, Id name) {
     bool is_loop = named->op == OpLoopMerge;
     EXPECT(draft, !is_loop || !is_continuing(named), "only smelt_build_while can leave a continuing part");
     if (!draft->is_kernel && named != (is_loop ? here->loop : here->breakable)) {
-        draft_fail(draft, SMELT_UNSUPPORTED, "a shader cannot leave an inner %s and %%%u at once",
-                   is_loop ? "loop" : "loop or switch", name);
+        job_fail(&draft->job, SMELT_UNSUPPORTED, "a shader cannot leave an inner %s and %%%u at once",
+                 is_loop ? "loop" : "loop or switch", name);
     }
     return named;
 }

@@ -1,8 +1,8 @@
 // Types and constants.
 #include <math.h>
 
+#include "base/bits.h"
 #include "builder/draft.h"
-#include "ir/types.h"
 
 smelt_id smelt_build_void_type(smelt_builder *builder) {
     BEGIN_CALL(builder, 0);

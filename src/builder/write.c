@@ -27,10 +27,9 @@ static void put_code(Writer *writer, const Code *code) {
 
 static void check_whole(const Draft *draft, Job *job) {
     if (draft->function) {
-        job_report(job, SMELT_INVALID_ARGUMENT, draft_where(draft, draft->function->line),
-                   "smelt_build_begin_function: the function %%%u has had no smelt_build_end_function",
-                   draft->function->id);
-        job_stop_on_error(job);
+        job_fail_at(job, SMELT_INVALID_ARGUMENT, draft_where(draft, draft->function->line),
+                    "smelt_build_begin_function: the function %%%u has had no smelt_build_end_function",
+                    draft->function->id);
     }
     for (Id id = 1; id < draft->definitions.count; id++) {
         const Definition *definition = draft->definitions.data[id];
@@ -52,7 +51,7 @@ static void put_memory_model(Writer *writer) {
 
 // Before SPIR-V 1.4, an interface has only inputs and outputs.
 static bool is_in_interface(const Draft *draft, const Definition *global) {
-    if (global->op != OpVariable && global->op != OpUntypedVariableKHR) return false;
+    if (!op_is_variable(global->op)) return false;
     uint32_t storage = operand_of(global, VARIABLE_STORAGE);
     if (draft->environment->spirv_version >= 0x104) return storage != StorageClassFunction;
     return storage == StorageClassInput || storage == StorageClassOutput;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/bytes.h"
 #include "base/table.h"
 
 typedef struct ExtSetInfo {
@@ -50,9 +51,7 @@ const Enumerant *grammar_enumerant(OperandKind kind, uint32_t value) {
     return bsearch(&value, rows, range.count, sizeof *rows, compare_value);
 }
 
-const char *grammar_tool_name(uint32_t number) {
-    return number < sizeof tool_names / sizeof *tool_names ? tool_names[number] : NULL;
-}
+const char *grammar_tool_name(uint32_t number) { return number < COUNT_OF(tool_names) ? tool_names[number] : NULL; }
 
 const char *grammar_op_name(uint32_t opcode) {
     const OpInfo *info = grammar_op(opcode);
@@ -100,6 +99,15 @@ ExtSet grammar_find_ext_set(const char *import_name) {
         size_t length = strlen(known);
         if (strncmp(import_name, known, length + (known[length - 1] != '.')) == 0) return set;
     }
-    static const char non_semantic[] = "NonSemantic.";
-    return strncmp(import_name, non_semantic, sizeof non_semantic - 1) == 0 ? ExtSetNonSemantic : ExtSetNone;
+    return begins_with(import_name, "NonSemantic.") ? ExtSetNonSemantic : ExtSetNone;
+}
+
+// The recursion is only as deep as the grammar chains capabilities.
+bool capability_implies(Capability declared, Capability other) {
+    if (declared == other) return true;
+    Range implied = grammar_enumerant(KindCapability, declared)->availability.capabilities;
+    for (uint32_t i = 0; i < implied.count; i++) {
+        if (capability_implies(grammar_capabilities[implied.first + i], other)) return true;
+    }
+    return false;
 }

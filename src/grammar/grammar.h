@@ -92,6 +92,11 @@ Extension grammar_find_extension(const char *name);
 // ExtSetNonSemantic for a non-semantic set that has no grammar; ExtSetNone for any other unknown set.
 ExtSet grammar_find_ext_set(const char *import_name);
 
+// Whether to declare one capability is to declare the other, as it is if they are the same.
+bool capability_implies(Capability declared, Capability other);
+
+static inline bool op_is_extended(uint32_t op) { return op == OpExtInst || op == OpExtInstWithForwardRefsKHR; }
+
 static inline bool ext_set_is_non_semantic(ExtSet set) { return set >= ExtSetShaderDebug; }
 static inline bool ext_set_is_debug_info(ExtSet set) {
     return set == ExtSetLegacyDebug || set == ExtSetOpenclDebug || set == ExtSetShaderDebug;

@@ -1,5 +1,6 @@
 #include "ir/annotations.h"
 
+#include "base/bytes.h"
 #include "ir/builder.h"
 
 const uint32_t *ir_member_decoration(const Module *module, Id id, uint32_t member, Decoration decoration) {
@@ -79,7 +80,7 @@ void ir_name_argument(Module *module, Id argument, Id parameter) {
     const Inst *variable = ir_get(module, argument);
     if (variable->op != OpVariable || inst_is_global(variable)) return;
     const char *old = ir_name(module, argument), *name = ir_name(module, parameter);
-    if (old && name && *name && (strcmp(old, "param") == 0 || strncmp(old, "param.var.", strlen("param.var.")) == 0))
+    if (old && name && *name && (strcmp(old, "param") == 0 || begins_with(old, "param.var.")))
         ir_set_name(module, argument, NO_MEMBER, name);
 }
 

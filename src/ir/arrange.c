@@ -127,14 +127,12 @@ static void place_in_section(Arranger *arranger, Inst *inst, Section section) {
 }
 
 static void place_outside_function(Arranger *arranger, Inst *inst) {
-    bool is_extended = inst->op == OpExtInst || inst->op == OpExtInstWithForwardRefsKHR;
     if (inst->op == OpFunction) {
         arranger->section = SectionTrailing;
         arranger->function = ir_add_function(arranger->module, inst);
-    } else if (is_extended) {
+    } else if (op_is_extended(inst->op)) {
         place_in_section(arranger, inst, MAX(arranger->section, SectionGlobals));
-    } else if (inst->op == OpVariable || inst->op == OpUntypedVariableKHR || inst->op == OpUndef ||
-               inst->op == OpPoisonKHR) {
+    } else if (op_is_variable(inst->op) || inst->op == OpUndef || inst->op == OpPoisonKHR) {
         place_in_section(arranger, inst, SectionGlobals);
     } else {
         fail(arranger, inst, "this instruction must be inside a function");

@@ -13,7 +13,7 @@ Builder builder_after(Module *module, const Inst *inst) {
 
 Builder builder_at_start(Module *module, Block *block) {
     const Inst *inst = ir_get(module, block->insts.first);
-    while (inst->op == OpPhi || inst->op == OpVariable || inst->op == OpUntypedVariableKHR) {
+    while (inst->op == OpPhi || op_is_variable(inst->op)) {
         inst = inst->next;
     }
     return (Builder){module, block, inst->id, inst->location};

@@ -9,16 +9,17 @@ enum { DEBUG_INLINED_LINE = EXT_ARGUMENTS, DEBUG_INLINED_SCOPE, DEBUG_INLINED_PA
 enum { DEBUG_LINE_SOURCE = EXT_ARGUMENTS, DEBUG_LINE_START, DEBUG_LINE_END, DEBUG_LINE_COLUMN };
 enum { DEBUG_SOURCE_FILE = EXT_ARGUMENTS };
 enum { DEBUG_GLOBAL_VARIABLE = EXT_ARGUMENTS + 7 };
-enum {
-    DEBUG_VALUE_LOCAL = EXT_ARGUMENTS,
-    DEBUG_VALUE_VALUE,
-    DEBUG_VALUE_EXPRESSION,
-    DEBUG_VALUE_INDEXES
-}; // and DebugDeclare
+enum { DEBUG_VALUE_LOCAL = EXT_ARGUMENTS, DEBUG_VALUE_VALUE }; // and of DebugDeclare
 
 // The sets number the instructions below DebugFunctionDefinition alike, so one name serves all three.
 static inline bool inst_is_debug(const Inst *inst, ShaderDebugOp number) {
     return ext_set_is_debug_info(inst->ext_set) && inst_is_ext(inst, inst->ext_set, number);
+}
+
+// Whether it stands in a function, and not among the globals.
+static inline bool debug_op_is_local(uint32_t number) {
+    return IS_ONE_OF(number, ShaderDebugScope, ShaderDebugNoScope, ShaderDebugDeclare, ShaderDebugValue,
+                     ShaderDebugFunctionDefinition, ShaderDebugLine, ShaderDebugNoLine);
 }
 
 typedef struct SourcePosition {

@@ -22,18 +22,9 @@ void ir_add_page(Module *module) {
     for (uint32_t i = 0; i < PAGE_INSTS; i++) module->records.data[module->records.count++] = &page[i];
 }
 
-// The recursion is only as deep as the grammar chains capabilities.
-static bool implies(Capability declared, Capability wanted) {
-    Range implied = grammar_enumerant(KindCapability, declared)->availability.capabilities;
-    for (uint32_t i = 0; declared != wanted && i < implied.count; i++) {
-        if (implies(grammar_capabilities[implied.first + i], wanted)) return true;
-    }
-    return declared == wanted;
-}
-
 bool ir_has_capability(const Module *module, Capability capability) {
     FOR_EACH_INST(inst, module, module->sections[SectionCapabilities]) {
-        if (implies(inst->operands[inst->count - 1], capability)) return true;
+        if (capability_implies(inst->operands[inst->count - 1], capability)) return true;
     }
     return false;
 }

@@ -168,6 +168,10 @@ static inline Inst *ir_merge(const Module *module, const Block *block) {
 // handle.
 static inline bool op_takes_only_numbers(uint32_t op) { return op >= OpSNegate && op <= OpBitCount && op != OpSelect; }
 
+static inline bool op_is_variable(uint32_t op) { return op == OpVariable || op == OpUntypedVariableKHR; }
+static inline bool op_is_pointer_type(uint32_t op) { return op == OpTypePointer || op == OpTypeUntypedPointerKHR; }
+static inline bool op_is_array_type(uint32_t op) { return op == OpTypeArray || op == OpTypeRuntimeArray; }
+
 bool op_is_terminator(uint32_t op);
 bool op_is_type_by_grammar(uint32_t op);
 static inline bool op_is_type(uint32_t op) {

@@ -31,9 +31,8 @@ static _Noreturn void fail_at(Loader *loader, Id id, const OpInfo *info, const c
     const SourceMap *map = loader->stream->source_map;
     uint32_t offset = loader->module->origins[id].offset;
     smelt_diagnostic where = {.line = map ? map->lines.data[offset] : 0, .instruction_index = id};
-    job_report(loader->module->job, SMELT_INVALID_INPUT, where, "malformed %s at word %u: %s", info->name, offset,
-               fault);
-    job_unwind(loader->module->job, SMELT_INVALID_INPUT, NULL);
+    job_fail_at(loader->module->job, SMELT_INVALID_INPUT, where, "malformed %s at word %u: %s", info->name, offset,
+                fault);
 }
 
 // Steps through the stream, and returns one more than the greatest result id.
@@ -111,7 +110,7 @@ static void decode(Loader *loader, Inst *inst, const OpInfo *info, uint32_t firs
     uint32_t count = inst->count;
     bool has_selector = count > info->leading_ids && count <= sizeof loader->decoded->kinds;
     uint32_t selector = has_selector ? words[info->leading_ids] : 0;
-    uint32_t set = count && (inst->op == OpExtInst || inst->op == OpExtInstWithForwardRefsKHR) ? words[EXT_SET] : 0;
+    uint32_t set = count && op_is_extended(inst->op) ? words[EXT_SET] : 0;
     Decoded *known = &loader->decoded[hash_word(first_word * 31, selector) % REMEMBERED];
     uint8_t *kinds = inst_kinds(inst);
     if (known->first_word == first_word && known->selector == selector && known->set == set) {
@@ -172,9 +171,8 @@ static void report_undefined(Loader *loader) {
 Module *ir_load(Job *job, const Stream *stream, uint32_t max_id_bound) {
     if (!max_id_bound) max_id_bound = DEFAULT_MAX_ID_BOUND;
     if (stream->bound > max_id_bound) {
-        job_report(job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--max-id-bound"},
-                   "the id bound, %u, is past the limit of %u", stream->bound, max_id_bound);
-        job_stop_on_error(job);
+        job_fail_at(job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--max-id-bound"},
+                    "the id bound, %u, is past the limit of %u", stream->bound, max_id_bound);
     }
     Module *module = ir_create(job, stream->version);
     module->generator = stream->generator;

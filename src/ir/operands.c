@@ -26,7 +26,7 @@ const char *ir_decode(Module *module, Inst *inst, const OpInfo *info, Id first_o
         context.number_words = words_of_number(existing(module, inst->type));
     } else if (inst->op == OpSwitch) {
         context.number_words = words_of_number(existing(module, existing(module, first_operand)->type));
-    } else if (inst->op == OpExtInst || inst->op == OpExtInstWithForwardRefsKHR) {
+    } else if (op_is_extended(inst->op)) {
         const Inst *import = existing(module, first_operand);
         if (import->op == OpExtInstImport) context.ext_set = import->ext_set;
     }

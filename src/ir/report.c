@@ -21,10 +21,8 @@ static void write_string(Text *text, const char *string) {
 
 static void write_number(Text *text, const Inst *type, const uint32_t *words) {
     uint32_t width = type->operands[NUMBER_WIDTH];
-    uint64_t bits = words[0] | (width > 32 ? (uint64_t)words[1] << 32 : 0);
-    float single;
-    memcpy(&single, words, sizeof single);
-    if (type->op == OpTypeFloat && width == 32) text_format(text, "%g", (double)single);
+    uint64_t bits = number_bits(words, width);
+    if (type->op == OpTypeFloat && width == 32) text_format(text, "%g", (double)(SingleBits){.bits = words[0]}.value);
     else if (type->op == OpTypeFloat) text_format(text, "0x%llx", (unsigned long long)bits);
     else if (type->operands[INT_SIGNEDNESS]) text_signed(text, sign_extend(bits, MIN(width, 64)));
     else text_unsigned(text, bits);

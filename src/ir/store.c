@@ -70,7 +70,7 @@ static void write_debug_state(Writer *writer, Id *current, Id wanted, ShaderDebu
 static void write_location(Writer *writer, const Inst *inst) {
     Location wanted = writer->module->locations.data[inst->location], *current = &writer->location;
     // Extended instructions cannot stand among phis and variables.
-    if (inst->op != OpPhi && inst->op != OpVariable && inst->op != OpUntypedVariableKHR && inst->op != OpFunction) {
+    if (inst->op != OpPhi && !op_is_variable(inst->op) && inst->op != OpFunction) {
         write_debug_state(writer, &current->debug_scope, wanted.debug_scope, ShaderDebugNoScope);
         write_debug_state(writer, &current->debug_line, wanted.debug_line, ShaderDebugNoLine);
     }

@@ -134,20 +134,18 @@ Id constant_splat(Module *module, Id type, uint64_t bits) {
 }
 
 Id constant_real(Module *module, Id type, double number) {
-    uint64_t wide;
-    uint32_t narrow;
-    memcpy(&wide, &number, sizeof wide);
-    memcpy(&narrow, &(float){(float)number}, sizeof narrow);
-    return constant_splat(module, type, type_width(module, type) == 64 ? wide : narrow);
+    bool is_wide = type_width(module, type) == 64;
+    return constant_splat(module, type, is_wide ? (DoubleBits){number}.bits : (SingleBits){(float)number}.bits);
 }
 
 bool constant_value(const Module *module, Id id, uint64_t *bits) {
     const Inst *inst = ir_get(module, id);
     switch (inst->op) {
-    case OpConstant:
-        *bits = inst->operands[0] | (inst->count > 1 ? (uint64_t)inst->operands[1] << 32 : 0);
-        *bits = truncate_bits(*bits, ir_get(module, inst->type)->operands[NUMBER_WIDTH]);
+    case OpConstant: {
+        uint32_t width = ir_get(module, inst->type)->operands[NUMBER_WIDTH];
+        *bits = truncate_bits(number_bits(inst->operands, inst->count * 32U), width);
         return inst->count <= 2;
+    }
     case OpConstantTrue:
     case OpConstantFalse: *bits = inst->op == OpConstantTrue; return true;
     case OpConstantNull: {

@@ -4,6 +4,7 @@
 // it has an undecorated one. SPIR-V keeps duplicate arrays, structs and pointers distinct, and so does Smelt.
 #pragma once
 
+#include "base/bits.h"
 #include "ir/operands.h"
 
 // The undecorated global with this shape, added at the end of the globals if there is none.
@@ -85,12 +86,3 @@ bool constant_value(const Module *module, Id id, uint64_t *bits);
 
 // A part of a composite constant, a null or an undefined value; 0 for anything else.
 Id constant_part(Module *module, Id id, uint32_t index);
-
-static inline uint64_t truncate_bits(uint64_t bits, uint32_t width) {
-    return width < 64 ? bits & (((uint64_t)1 << width) - 1) : bits;
-}
-
-static inline int64_t sign_extend(uint64_t bits, uint32_t width) {
-    uint64_t sign = (uint64_t)1 << (width - 1);
-    return (int64_t)((truncate_bits(bits, width) ^ sign) - sign);
-}

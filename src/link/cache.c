@@ -66,7 +66,7 @@ void cache_store(Cache *cache, Arena *arena, CacheKey key, Bytes entry) {
 
 // Also a draft that a killed process left.
 static bool is_entry(const char *name) {
-    return strspn(name, "0123456789abcdef") == KEY_DIGITS && strncmp(name + KEY_DIGITS, suffix, strlen(suffix)) == 0;
+    return strspn(name, "0123456789abcdef") == KEY_DIGITS && begins_with(name + KEY_DIGITS, suffix);
 }
 
 void cache_close(Cache *cache, Arena *arena) {

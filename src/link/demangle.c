@@ -1,4 +1,5 @@
 // The part of the Itanium C++ ABI's section 5.1, "External Names", that OpenCL C's overloads use.
+#include "base/bytes.h"
 #include "base/text.h"
 #include "link/describe.h"
 
@@ -26,7 +27,7 @@ static const struct {
 };
 
 static bool take(Parser *parser, const char *code) {
-    if (strncmp(parser->at, code, strlen(code)) != 0) return false;
+    if (!begins_with(parser->at, code)) return false;
     parser->at += strlen(code);
     return true;
 }

@@ -1,7 +1,7 @@
 // What the build generates: see cmake/embed.cmake.
 #pragma once
 
-#include "base/files.h"
+#include "base/bytes.h"
 
 // A hash of Smelt's sources, its compiler and its libclc.
 extern const char build_identity[];

@@ -119,7 +119,7 @@ static const uint32_t *definition(const Library *library, uint32_t id, Op op, ui
 
 static DecodeContext context_of(const Library *library, const OpInfo *info, uint32_t first_operand) {
     DecodeContext context = {0};
-    if (info->opcode == OpExtInst || info->opcode == OpExtInstWithForwardRefsKHR) {
+    if (op_is_extended(info->opcode)) {
         const uint32_t *import = definition(library, first_operand, OpExtInstImport, 3);
         if (import && memchr(&import[2], 0, (word_length(*import) - 2) * sizeof *import)) {
             context.ext_set = grammar_find_ext_set((const char *)&import[2]);
@@ -184,12 +184,6 @@ static uint32_t find_export(const Library *library, const char *name) {
     return 0;
 }
 
-static void copy_words(Arena *arena, Words *output, const uint32_t *words, uint32_t count) {
-    VEC_RESERVE(arena, output, count);
-    memcpy(&output->data[output->count], words, count * sizeof *words);
-    output->count += count;
-}
-
 Words library_extract(Library *library, Arena *arena, const char *name) {
     Words output = {0};
     uint32_t root = find_export(library, name);
@@ -204,9 +198,9 @@ Words library_extract(Library *library, Arena *arena, const char *name) {
 
     Words parts = extractor.parts;
     sort_words(parts);
-    copy_words(arena, &output, stream->words, HEADER_WORDS);
+    append_words(arena, &output, stream->words, HEADER_WORDS);
     for (uint32_t i = 0; i < parts.count; i++) {
-        copy_words(arena, &output, &stream->words[parts.data[i]], end_of_part(stream, parts.data[i]) - parts.data[i]);
+        append_words(arena, &output, &stream->words[parts.data[i]], end_of_part(stream, parts.data[i]) - parts.data[i]);
     }
     arena_close(scratch);
     return output;

@@ -34,8 +34,8 @@ static bool can_merge(const Inst *inst) {
 
 // SPIR-V 2.8: other types may not be declared twice, however they are decorated.
 static bool decorations_set_apart(const Inst *inst) {
-    return !op_is_type(inst->op) || inst->op == OpTypeStruct || inst->op == OpTypeArray ||
-           inst->op == OpTypeRuntimeArray || inst->op == OpTypePointer || inst->op == OpTypeUntypedPointerKHR;
+    return !op_is_type(inst->op) || inst->op == OpTypeStruct || op_is_array_type(inst->op) ||
+           op_is_pointer_type(inst->op);
 }
 
 static Id leader_of(Numbering *numbering, Id id) {
@@ -58,9 +58,7 @@ static uint32_t file_key(Numbering *numbering, uint32_t owner) {
     table_insert(numbering->arena, &numbering->table, hash, keys->count + 1);
     VEC_PUSH(numbering->arena, keys, key.count);
     VEC_PUSH(numbering->arena, keys, owner);
-    VEC_RESERVE(numbering->arena, keys, key.count);
-    memcpy(&keys->data[keys->count], key.data, size);
-    keys->count += key.count;
+    append_words(numbering->arena, keys, key.data, key.count);
     return owner;
 }
 

@@ -10,13 +10,11 @@ typedef struct Frame {
     uint32_t next_operand;
 } Frame;
 
-static bool is_variable(const Inst *inst) { return inst->op == OpVariable || inst->op == OpUntypedVariableKHR; }
-
 static bool must_wait(const Module *module, const Inst *inst, const uint8_t *states) {
     FOR_EACH_USE(use, inst) {
-        if (states[*use] == Waiting || is_variable(ir_get(module, *use))) return true;
+        if (states[*use] == Waiting || op_is_variable(ir_op(module, *use))) return true;
     }
-    return is_variable(inst);
+    return op_is_variable(inst->op);
 }
 
 static void place(Module *module, Inst *root, uint8_t *states, Frame *stack) {

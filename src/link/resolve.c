@@ -46,8 +46,6 @@ static void report_clash(const Resolver *resolver, const char *what, const char 
                link_unit_name(resolver->linker, second), theirs);
 }
 
-static bool is_pointer(const Inst *type) { return type->op == OpTypePointer || type->op == OpTypeUntypedPointerKHR; }
-
 // Whether two functions differ only in what their pointers point to, and not in the storage classes.
 static bool differ_in_pointees(const Module *module, const Inst *a, const Inst *b) {
     if (a->op != OpFunction || b->op != OpFunction) return false;
@@ -56,7 +54,7 @@ static bool differ_in_pointees(const Module *module, const Inst *a, const Inst *
     for (uint32_t i = 0; i < left->count; i++) {
         const Inst *ours = ir_operand(module, left, i), *theirs = ir_operand(module, right, i);
         if (ours == theirs) continue;
-        if (!is_pointer(ours) || !is_pointer(theirs)) return false;
+        if (!op_is_pointer_type(ours->op) || !op_is_pointer_type(theirs->op)) return false;
         if (ours->operands[POINTER_STORAGE] != theirs->operands[POINTER_STORAGE]) return false;
     }
     return true;

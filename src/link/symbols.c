@@ -24,8 +24,7 @@ void set_symbol(Module *module, Id id, const char *name, LinkageType linkage) {
 Ids find_symbols(Arena *arena, const Module *module) {
     Ids symbols = {0};
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
-        bool is_variable = inst->op == OpVariable || inst->op == OpUntypedVariableKHR;
-        if (is_variable && symbol_name(module, inst->id)) VEC_PUSH(arena, &symbols, inst->id);
+        if (op_is_variable(inst->op) && symbol_name(module, inst->id)) VEC_PUSH(arena, &symbols, inst->id);
     }
     FOR_EACH_FUNCTION(function, module) {
         if (symbol_name(module, function->id)) VEC_PUSH(arena, &symbols, function->id);

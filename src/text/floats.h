@@ -40,16 +40,6 @@ bool float_is_finite(NumberKind kind, uint64_t bits);
 // The same value, with the top bit of its significand set unless it is zero.
 FloatValue float_normalized(FloatValue value);
 
-typedef union SingleBits {
-    float value;
-    uint32_t bits;
-} SingleBits;
-
-typedef union DoubleBits {
-    double value;
-    uint64_t bits;
-} DoubleBits;
-
 // ---- float_parse.c, float_write.c ----
 
 const char *float_parse(NumberKind kind, const char *text, const char *end, uint64_t *bits);

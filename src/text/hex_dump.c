@@ -24,10 +24,9 @@ bool source_is_hex_dump(const Source *source) {
 }
 
 static _Noreturn void fail(Arena *arena, Source *source, const char *place, const char *expected) {
-    job_report(arena->job, SMELT_INVALID_INPUT, source_where(source, place),
-               "expected %s in this dump of a module, found %s", expected,
-               source_quote(arena, place, (size_t)(source->end - place)));
-    job_unwind(arena->job, SMELT_INVALID_INPUT, NULL);
+    job_fail_at(arena->job, SMELT_INVALID_INPUT, source_where(source, place),
+                "expected %s in this dump of a module, found %s", expected,
+                source_quote(arena, place, (size_t)(source->end - place)));
 }
 
 Stream read_hex_dump(Arena *arena, Source source) {

@@ -37,15 +37,11 @@ NumberType listing_literal_type(Listing *listing, const Line *line) {
 
 void write_literal(Text *text, NumberType type, const uint32_t *words) {
     if (type.width <= 64) {
-        number_write(text, type, words[0] | (type.width > 32 ? (uint64_t)words[1] << 32 : 0));
+        number_write(text, type, number_bits(words, type.width));
         return;
     }
     text_add(text, "0x");
     for (uint32_t i = number_words(type); i--;) text_hexadecimal(text, words[i], 8);
-}
-
-static bool is_extended(const Line *line) {
-    return line->info->opcode == OpExtInst || line->info->opcode == OpExtInstWithForwardRefsKHR;
 }
 
 static const char *decode_line(Listing *listing, const Line *line, bool *is_unknown) {
@@ -55,7 +51,7 @@ static const char *decode_line(Listing *listing, const Line *line, bool *is_unkn
     } else if (!operands_are_plain_ids(line->info, line->count)) {
         DecodeContext context = {.number_words = number_words(listing_literal_type(listing, line))};
         context.is_unknown = is_unknown;
-        if (is_extended(line) && line->count) {
+        if (op_is_extended(line->info->opcode) && line->count) {
             context.ext_set = listing_facts(listing, line->operands[EXTENDED_SET])->ext_set;
         }
         const char *fault = decode_operands(listing->arena, line->info, line->operands, line->count, context, kinds);

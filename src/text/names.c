@@ -138,9 +138,8 @@ static void assign(Namer *namer, IdFacts *facts) {
     Text *names = namer->names;
     if (names->length == namer->start) text_char(names, '_');
     if (names->length - namer->start > MOST_NAME_BYTES || names->length > MOST_BYTES_IN_ALL) {
-        job_report(names->arena->job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--raw-id"},
-                   "the types nest so deeply that their names pass the limit of 512 KiB each or 256 MiB in all");
-        job_stop_on_error(names->arena->job);
+        job_fail_at(names->arena->job, SMELT_LIMIT_EXCEEDED, (smelt_diagnostic){.flag = "--raw-id"},
+                    "the types nest so deeply that their names pass the limit of 512 KiB each or 256 MiB in all");
     }
     size_t stem_end = names->length;
     for (uint32_t stem = take_name(namer), clash = stem; clash; clash = take_name(namer)) {

@@ -12,13 +12,6 @@ NumberType number_type(uint32_t opcode, const uint32_t *operands, uint32_t count
     return type;
 }
 
-static uint64_t low_bits(uint32_t width) { return UINT64_MAX >> (64 - width); }
-
-static uint64_t extend_sign(uint64_t bits, uint32_t width) {
-    uint64_t sign = (uint64_t)1 << (width - 1);
-    return ((bits & low_bits(width)) ^ sign) - sign;
-}
-
 // Digits as in C: 0x makes them hexadecimal, and a leading 0 octal.
 static const char *parse_magnitude(const char *text, const char *end, uint64_t *magnitude, uint32_t *base) {
     *base = end - text < 2 || text[0] != '0' ? 10 : (text[1] | 0x20) == 'x' ? 16 : 8;
@@ -35,7 +28,7 @@ static const char *parse_magnitude(const char *text, const char *end, uint64_t *
 
 static const char *parse_integer(NumberType type, const char *text, const char *end, uint64_t *bits) {
     bool is_negative = text < end && *text == '-', has_sign = is_negative || (text < end && *text == '+');
-    uint64_t magnitude, most = low_bits(type.width);
+    uint64_t magnitude, most = truncate_bits(UINT64_MAX, type.width);
     uint32_t base;
     const char *fault = parse_magnitude(text + has_sign, end, &magnitude, &base);
     if (fault) return fault;
@@ -43,7 +36,8 @@ static const char *parse_integer(NumberType type, const char *text, const char *
     // Bare hexadecimal gives the bits of a signed integer, its sign among them.
     if (type.kind == NumberSigned && (base != 16 || has_sign)) most = most / 2 + is_negative;
     if (magnitude > most) return "is out of range";
-    *bits = type.kind == NumberSigned ? extend_sign(is_negative ? 0 - magnitude : magnitude, type.width) : magnitude;
+    *bits = is_negative ? 0 - magnitude : magnitude;
+    if (type.kind == NumberSigned) *bits = (uint64_t)sign_extend(*bits, type.width);
     return NULL;
 }
 
@@ -63,7 +57,7 @@ void text_hexadecimal(Text *text, uint64_t value, uint32_t least_digits) {
 
 void number_write(Text *text, NumberType type, uint64_t bits) {
     if (type.kind > NumberOtherFloat) float_write(text, type.kind, bits);
-    else if (type.kind == NumberSigned) text_signed(text, (int64_t)extend_sign(bits, type.width > 32 ? 64 : 32));
+    else if (type.kind == NumberSigned) text_signed(text, sign_extend(bits, type.width > 32 ? 64 : 32));
     else text_unsigned(text, bits);
 }
 

@@ -1,6 +1,7 @@
 // Numeric literals, to and from text. Nothing here depends on the locale.
 #pragma once
 
+#include "base/bits.h"
 #include "base/text.h"
 
 // The float kinds are named as in SPIR-V's FP Encoding.

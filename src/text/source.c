@@ -1,17 +1,15 @@
 #include "text/source.h"
 
+#include "base/bytes.h"
 #include "base/text.h"
 #include "binary/stream.h"
 
 enum { MOST_QUOTED_BYTES = 60 };
 
-static bool begins_with(const char *text, const char *end, const char *prefix) {
-    return (size_t)(end - text) >= strlen(prefix) && memcmp(text, prefix, strlen(prefix)) == 0;
-}
-
 // By its byte-order mark, or by the zero beside each of its first ASCII characters.
 static bool is_wide_text(const char *text, const char *end) {
-    if (begins_with(text, end, "\xff\xfe") || begins_with(text, end, "\xfe\xff")) return true;
+    Bytes all = bytes_between(text, end);
+    if (bytes_begin_with(all, "\xff\xfe") || bytes_begin_with(all, "\xfe\xff")) return true;
     if (end - text < 16) return false;
     for (int i = 0, zero = text[0] != 0; i < 16; i += 2) {
         char character = text[i + !zero];
@@ -36,7 +34,7 @@ Source source_open(Job *job, const void *bytes, size_t size) {
                  "not a SPIR-V module: it does not begin with the magic number 0x%08x, and it is not text",
                  SPIRV_MAGIC);
     }
-    if (begins_with(text, end, "\xef\xbb\xbf")) text += 3;
+    text = without_byte_order_mark(bytes_between(text, end)).data;
     const char *newline = memchr(text, '\n', (size_t)(end - text));
     const char *comment = newline ? NULL : memchr(text, ';', (size_t)(end - text));
     if (comment && memchr(comment, '\r', (size_t)(end - comment - 1))) { // the comment would swallow all the rest
@@ -51,7 +49,7 @@ uint32_t source_version(const Source *source) {
     for (const char *text = source->text; text && text < end; text = memchr(text, '\n', (size_t)(end - text))) {
         while (text < end && (uint8_t)*text <= ' ') text++;
         if (text == end || *text != ';') break;
-        if (!begins_with(text, end, prefix)) continue;
+        if (!bytes_begin_with(bytes_between(text, end), prefix)) continue;
         const char *minor = text + strlen(prefix);
         if (minor == end || (minor + 1 < end && minor[1] >= '0' && minor[1] <= '9')) continue;
         uint32_t version = 0x100 + (uint8_t)(*minor - '0');

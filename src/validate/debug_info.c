@@ -195,9 +195,7 @@ static void check_counts(Validator *v, uint32_t number) {
 void check_debug_info(Validator *v) {
     const Inst *inst = v->inst;
     uint32_t number = operand(v, EXT_NUMBER);
-    bool is_local = IS_ONE_OF(number, ShaderDebugScope, ShaderDebugNoScope, ShaderDebugDeclare, ShaderDebugValue,
-                              ShaderDebugLine, ShaderDebugNoLine, ShaderDebugFunctionDefinition);
-
+    bool is_local = debug_op_is_local(number);
     REQUIRE(v, is_local ? v->function != NULL : inst->section == SectionGlobals, "this instruction belongs %s",
             is_local ? "inside a function" : "with the types, constants and global variables");
     if (inst->ext_set == ExtSetLegacyDebug || !grammar_ext_op(inst->ext_set, number)) return;

@@ -2,11 +2,9 @@
 #include "ir/debug.h"
 #include "validate/rules.h"
 
-static bool is_extended(const Inst *inst) { return inst->op == OpExtInst || inst->op == OpExtInstWithForwardRefsKHR; }
-
 // Whether it only says something about the program, so that its operands may be anything.
 static bool is_commentary(const Inst *inst) {
-    if (is_extended(inst)) return ext_set_is_non_semantic(inst->ext_set) || ext_set_is_debug_info(inst->ext_set);
+    if (op_is_extended(inst->op)) return ext_set_is_non_semantic(inst->ext_set) || ext_set_is_debug_info(inst->ext_set);
     OpClass family = grammar_op(inst->op)->op_class;
     return family == ClassDebug || family == ClassAnnotation;
 }
@@ -55,7 +53,7 @@ static bool debug_may_look_ahead(const Inst *inst, uint32_t index) {
 // SPIR-V 2.4 lists the forward references that are allowed.
 static NOT_INLINE bool may_look_ahead(const Validator *v, const Inst *inst, uint32_t index, const Inst *target) {
     if (inst->op == OpPhi || names_labels(inst, index) || inst->op == OpTypeForwardPointer) return true;
-    if (is_extended(inst)) return debug_may_look_ahead(inst, index);
+    if (op_is_extended(inst->op)) return debug_may_look_ahead(inst, index);
     if (op_is_type(inst->op)) return as_type(v, target->id)->id; // by OpTypeForwardPointer
     if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) return index != 0;
     if (inst->section == SectionEntryPoints || inst->section == SectionExecutionModes) return true;
@@ -68,7 +66,7 @@ static NOT_INLINE void check_non_value(Validator *v, uint32_t index, const Inst 
     const Inst *inst = v->inst;
     if (names_labels(inst, index)) {
         REQUIRE(v, target->op == OpLabel, "%s is not a label", name_of(v, target->id));
-    } else if (is_extended(inst) ? index == EXT_SET || is_commentary(inst) : is_commentary(inst)) {
+    } else if (op_is_extended(inst->op) ? index == EXT_SET || is_commentary(inst) : is_commentary(inst)) {
         return;
     } else if (target->op == OpFunction) {
         REQUIRE(v, names_functions(inst->op), "%s is a function, and %s cannot use one", name_of(v, target->id),
@@ -115,7 +113,7 @@ static void check_operand(Validator *v, uint32_t index, bool is_branching) {
     if (!target->type || target->op == OpFunction || (is_branching && names_labels(inst, index))) {
         check_non_value(v, index, target);
     } else if (ext_set_is_non_semantic(target->ext_set)) {
-        REQUIRE(v, is_extended(inst) ? ext_set_is_non_semantic(inst->ext_set) : is_commentary(inst),
+        REQUIRE(v, op_is_extended(inst->op) ? ext_set_is_non_semantic(inst->ext_set) : is_commentary(inst),
                 "%s is non-semantic, so only non-semantic instructions may use it", name_of(v, target->id));
     } else if ((target->op == OpExtInst || target->op == OpFunctionCall) && op_of(v, target->type) == OpTypeVoid) {
         REQUIRE_FOR_PASSES(v, is_commentary(inst), "%s is void, so it is no value", name_of(v, target->id));

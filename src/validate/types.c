@@ -266,9 +266,8 @@ static void limit_levels(Validator *v) {
     if (type->levels <= job->settings.max_type_depth) return;
     smelt_diagnostic where = ir_where(v->module, v->inst);
     where.flag = "--max-type-depth";
-    job_report(job, SMELT_LIMIT_EXCEEDED, where, "types nest deeper than the limit of %u",
-               job->settings.max_type_depth);
-    job_stop_on_error(job);
+    job_fail_at(job, SMELT_LIMIT_EXCEEDED, where, "types nest deeper than the limit of %u",
+                job->settings.max_type_depth);
 }
 
 void check_type(Validator *v) {

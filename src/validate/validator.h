@@ -157,7 +157,7 @@ static inline Id operand(const Validator *v, uint32_t index) { return v->inst->o
 static inline const Type *operand_type(const Validator *v, uint32_t index) { return type_of(v, operand(v, index)); }
 
 static inline bool is_constant(const Validator *v, Id id) { return op_is_constant(op_of(v, id)); }
-static inline bool is_variable(const Inst *inst) { return inst->op == OpVariable || inst->op == OpUntypedVariableKHR; }
+static inline bool is_variable(const Inst *inst) { return op_is_variable(inst->op); }
 
 // Reads an integer that no specialization can change.
 static inline bool known_integer(const Validator *v, Id id, uint64_t *value) {
