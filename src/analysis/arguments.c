@@ -5,7 +5,7 @@
 
 static bool has_attribute(const Module *module, const Inst *parameter, FunctionParameterAttribute attribute) {
     FOR_EACH_ANNOTATION(note, module, parameter) {
-        if (annotation_is(note, DecorationFuncParamAttr) && note->operands[note->count - 1] == attribute) return true;
+        if (annotation_is(note, DecorationFuncParamAttr) && annotation_value(note) == attribute) return true;
     }
     return false;
 }

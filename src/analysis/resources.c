@@ -2,14 +2,12 @@
 
 #include <stdlib.h>
 
-enum { IMAGE_IS_STORAGE = 2 }; // the Sampled operand
-
 static smelt_resource_kind opaque_kind(const Module *module, const Inst *type) {
     if (type->op == OpTypeSampler) return SMELT_RESOURCE_SAMPLER;
     if (type->op == OpTypeAccelerationStructureKHR) return SMELT_RESOURCE_ACCELERATION_STRUCTURE;
     const Inst *image = type->op == OpTypeSampledImage ? ir_operand(module, type, TYPE_ELEMENT) : type;
     if (image->op != OpTypeImage) return SMELT_RESOURCE_OTHER;
-    bool is_storage = image->operands[IMAGE_SAMPLED] == IMAGE_IS_STORAGE;
+    bool is_storage = image->operands[IMAGE_SAMPLED] == SAMPLED_STORAGE;
     if (image->operands[IMAGE_DIM] == DimBuffer) {
         return is_storage ? SMELT_RESOURCE_STORAGE_TEXEL_BUFFER : SMELT_RESOURCE_UNIFORM_TEXEL_BUFFER;
     }

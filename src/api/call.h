@@ -26,6 +26,8 @@ struct smelt_result {
 smelt_result *api_call(const smelt_context *context, void (*work)(smelt_result *result, const void *arguments),
                        const void *arguments);
 
+// ---- result.c ----
+
 // The output must be in the job's kept arena.
 void result_set_words(smelt_result *result, Words words);
 void result_set_text(smelt_result *result, Text *text);
@@ -33,6 +35,8 @@ void result_drop_output(smelt_result *result);
 
 // For output that is anywhere else. A terminator follows the copy, so that it may be text.
 void result_copy_bytes(smelt_result *result, Bytes bytes);
+
+// ---- arguments.c ----
 
 // Copies a caller's struct, of whatever version, into one of this version. `theirs` may be NULL.
 // Fails the job if it sets a field that this version does not know.

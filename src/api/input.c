@@ -1,7 +1,7 @@
 #include "api/input.h"
 
 #include "api/call.h"
-#include "api/inspect.h"
+#include "api/recheck.h"
 #include "external/installed.h"
 #include "ir/debug.h"
 #include "ir/load.h"
@@ -19,7 +19,7 @@ Stream input_stream(Arena *arena, const smelt_input *input, const char *target_e
         return installed_assemble(arena, source, target_env, false);
     SourceMap *map = NEW(arena->job->kept, SourceMap);
     Words words = assemble(arena, source, (AssembleOptions){.target_env = target_env, .source_map = map});
-    Stream stream = stream_open(arena, words.data, words.count * sizeof *words.data);
+    Stream stream = stream_of_words(arena, words);
     stream.source_map = map;
     return stream;
 }

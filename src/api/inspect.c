@@ -1,51 +1,8 @@
 #include "api/inspect.h"
 
+#include "api/recheck.h"
 #include "base/clock.h"
-#include "external/installed.h"
-#include "ir/load.h"
 #include "ir/report.h"
-#include "ir/store.h"
-#include "text/disassemble.h"
-#include "validate/validate.h"
-
-Stream stored_stream(Arena *arena, const Module *module) {
-    Words words = ir_store(module, arena);
-    return stream_open(arena, words.data, words.count * sizeof *words.data);
-}
-
-void write_assembly(Text *text, const Module *module) {
-    Arena *arena = arena_open(module->job);
-    Stream stream = stored_stream(arena, module);
-    disassemble(text, &stream, 0);
-    job_stop_on_error(module->job);
-    arena_close(arena);
-}
-
-// Said beforehand, since a failure does not come back here.
-void assume_failure(Job *job, smelt_status status, const char *excuse) {
-    job_report(job, SMELT_OK, (smelt_diagnostic){.severity = SMELT_NOTE}, "%s", excuse);
-    job->forced_status = status;
-}
-
-void withdraw_failure(Job *job) {
-    job->forced_status = SMELT_OK;
-    job->diagnostics.count--;
-}
-
-void validate_again(const Module *module, const smelt_validate_options *rules, smelt_status status,
-                    const char *excuse) {
-    Job *job = module->job;
-    assume_failure(job, status, excuse);
-    Arena *arena = arena_open(job);
-    Stream stream = stored_stream(arena, module);
-    Module *reloaded = ir_load(job, &stream, rules->max_id_bound);
-    bool is_theirs = is_installed(job, SMELT_INSTALLED_VALIDATOR);
-    if (is_theirs) installed_validate(arena, &stream, rules);
-    validate_module(reloaded, rules, is_theirs ? ValidateCore : ValidateAll);
-    ir_destroy(reloaded);
-    arena_close(arena);
-    withdraw_failure(job);
-}
 
 typedef struct Tally {
     const char *pass;

@@ -3,6 +3,7 @@
 #include "api/input.h"
 #include "api/inspect.h"
 #include "api/optimize.h"
+#include "api/recheck.h"
 #include "ir/load.h"
 #include "opt/optimize.h"
 

@@ -1,11 +1,12 @@
 #include "api/link.h"
 
-#include "api/inspect.h"
 #include "api/metal.h"
+#include "api/recheck.h"
 #include "binary/environment.h"
 #include "ir/operands.h"
 #include "link/embedded.h"
 #include "msl/msl.h"
+#include "opt/optimize.h"
 
 static smelt_link_options read_link_options(Job *job, const smelt_link_options *options) {
     smelt_link_options ours;

@@ -1,12 +1,8 @@
-// smelt/msl.h and smelt/reflect.h.
 #include "api/metal.h"
 
-#include "analysis/reflect.h"
-#include "api/input.h"
 #include "external/apple.h"
 #include "msl/kernel/records.h"
 #include "msl/msl.h"
-#include "validate/validate.h"
 
 void adapt_kernels_to_metal(Module *module, const smelt_compile_options *options) {
     smelt_msl_options metal;
@@ -32,10 +28,6 @@ void emit_metallib(smelt_result *result, Module *module, smelt_compile_options o
     if (!reflects) result->reflection = NULL;
 }
 
-const smelt_reflection *smelt_result_reflection(const smelt_result *result) {
-    return result && result->job.status == SMELT_OK ? result->reflection : NULL;
-}
-
 typedef struct Printed {
     const char *const *formats;
     size_t format_count;
@@ -55,22 +47,4 @@ static void decode_printf(smelt_result *result, const void *untyped) {
 smelt_result *smelt_msl_decode_printf(const smelt_context *context, const char *const *formats, size_t format_count,
                                       const void *buffer, size_t size) {
     return api_call(context, decode_printf, &(Printed){formats, format_count, buffer, size});
-}
-
-typedef struct Arguments {
-    const smelt_input *input;
-    const smelt_validate_options *options;
-} Arguments;
-
-static void reflect(smelt_result *result, const void *untyped) {
-    const Arguments *arguments = untyped;
-    Job *job = &result->job;
-    smelt_validate_options rules = read_validate_options(job, arguments->options);
-    smelt_input input = api_read_input(job, arguments->input);
-    result->reflection = reflect_module(valid_module(job, &input, rules, ValidateAll, true)).whole;
-}
-
-smelt_result *smelt_reflect(const smelt_context *context, const smelt_input *input,
-                            const smelt_validate_options *options) {
-    return api_call(context, reflect, &(Arguments){input, options});
 }

@@ -3,6 +3,7 @@
 #include "api/inspect.h"
 #include "api/installed.h"
 #include "api/metal.h"
+#include "api/recheck.h"
 #include "validate/computed.h"
 #include "validate/validate.h"
 

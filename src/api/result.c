@@ -1,4 +1,28 @@
+// Filling a result, and handing its parts out.
 #include "api/call.h"
+
+void result_set_words(smelt_result *result, Words words) {
+    result->data = words.data;
+    result->size = words.count * sizeof *words.data;
+}
+
+void result_set_text(smelt_result *result, Text *text) {
+    result->data = text_string(text);
+    result->size = text->length;
+    result->is_text = true;
+}
+
+void result_copy_bytes(smelt_result *result, Bytes bytes) {
+    result->data = arena_string(result->job.kept, bytes.data, bytes.size);
+    result->size = bytes.size;
+    result->is_text = false;
+}
+
+void result_drop_output(smelt_result *result) {
+    result->data = NULL;
+    result->size = 0;
+    result->is_text = false;
+}
 
 smelt_status smelt_result_status(const smelt_result *result) {
     return result ? result->job.status : SMELT_OUT_OF_MEMORY;

@@ -43,13 +43,13 @@ Stream stream_open(Arena *arena, const void *bytes, size_t size) {
         bytes = copy;
     }
     stream.words = bytes;
-    stream.version = stream.words[1] >> 8;
-    stream.generator = stream.words[2];
-    stream.bound = stream.words[3];
-    stream.schema = stream.words[4];
-    if ((stream.words[1] & 0xff) || stream.version < 0x100 || stream.version > VERSION_NEWEST) {
+    stream.version = stream.words[HEADER_VERSION] >> 8;
+    stream.generator = stream.words[HEADER_GENERATOR];
+    stream.bound = stream.words[HEADER_BOUND];
+    stream.schema = stream.words[HEADER_SCHEMA];
+    if ((stream.words[HEADER_VERSION] & 0xff) || stream.version < 0x100 || stream.version > VERSION_NEWEST) {
         job_fail(arena->job, SMELT_INVALID_INPUT, "the header's version word, 0x%08x, is not SPIR-V 1.0 to 1.6",
-                 stream.words[1]);
+                 stream.words[HEADER_VERSION]);
     }
     return stream;
 }

@@ -6,11 +6,12 @@
 
 enum {
     SPIRV_MAGIC = 0x07230203,
-    HEADER_BOUND = 3,
-    HEADER_WORDS = 5,
     MAX_INSTRUCTION_WORDS = 0xffff,
-    DEFAULT_MAX_ID_BOUND = 0x3fffff, // SPIR-V 2.17, "Universal Limits"
+    MAX_OPERAND_WORDS = MAX_INSTRUCTION_WORDS - 3, // beside the first word, a type and a result
+    DEFAULT_MAX_ID_BOUND = 0x3fffff,               // SPIR-V 2.17, "Universal Limits"
 };
+
+enum { HEADER_MAGIC, HEADER_VERSION, HEADER_GENERATOR, HEADER_BOUND, HEADER_SCHEMA, HEADER_WORDS };
 
 // For a module that was given as assembly, so that messages speak of what its author wrote.
 typedef struct SourceMap {
@@ -39,6 +40,11 @@ bool stream_has_magic(const void *bytes, size_t size);
 // Checks the header, or fails the job. The words are the caller's own if they are aligned and in the
 // host's order, and otherwise a copy in `arena`.
 Stream stream_open(Arena *arena, const void *bytes, size_t size);
+
+// The same, for words that Smelt has made.
+static inline Stream stream_of_words(Arena *arena, Words words) {
+    return stream_open(arena, words.data, words.count * sizeof *words.data);
+}
 
 static inline uint32_t word_opcode(uint32_t first_word) { return first_word & 0xffff; }
 static inline uint32_t word_length(uint32_t first_word) { return first_word >> 16; }

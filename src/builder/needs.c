@@ -75,9 +75,8 @@ static void note_image(Draft *draft, const Definition *type) {
         need(draft, CapabilityImageBasic);
         return;
     }
-    enum { STORAGE = 2 };
     uint32_t dim = operand_of(type, IMAGE_DIM);
-    bool is_storage = operand_of(type, IMAGE_SAMPLED) == STORAGE, is_arrayed = operand_of(type, IMAGE_ARRAYED);
+    bool is_storage = operand_of(type, IMAGE_SAMPLED) == SAMPLED_STORAGE, is_arrayed = operand_of(type, IMAGE_ARRAYED);
     if (dim == DimCube && is_arrayed) need(draft, is_storage ? CapabilityImageCubeArray : CapabilitySampledCubeArray);
     if (!is_storage || dim == DimSubpassData) return;
     if (dim == Dim1D) need(draft, CapabilityImage1D);

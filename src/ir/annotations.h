@@ -9,6 +9,7 @@
 #include "ir/ir.h"
 
 enum { ANNOTATION_TARGET, ANNOTATION_MEMBER };
+enum { GROUP_USE_GROUP, GROUP_USE_TARGETS }; // of OpGroupDecorate; OpGroupMemberDecorate has a member after each
 #define NO_MEMBER UINT32_MAX
 
 #define FOR_EACH_ANNOTATION(note, module, inst) \
@@ -28,6 +29,9 @@ static inline uint32_t annotation_payload(const Inst *note) {
     return note->op == OpDecorate || note->op == OpName || note->op == OpDecorateId || note->op == OpDecorateString ? 1
                                                                                                                     : 2;
 }
+
+// The parameter of a decoration that has one.
+static inline uint32_t annotation_value(const Inst *note) { return note->operands[note->count - 1]; }
 
 static inline bool annotation_is(const Inst *note, Decoration decoration) {
     return !annotation_is_name(note) && note->operands[annotation_payload(note)] == (uint32_t)decoration;

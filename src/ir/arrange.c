@@ -1,5 +1,4 @@
 // Gives loaded records their structure, and so enforces SPIR-V 2.4, "Logical Layout of a Module".
-#include "ir/annotations.h"
 #include "ir/debug.h"
 #include "ir/load.h"
 #include "ir/report.h"
@@ -30,8 +29,7 @@ static const char *const section_names[SECTION_COUNT] = {
     [SectionTrailing] = "functions",
 };
 
-// The only section in which the opcode may stand; SectionNone if it may stand in a function.
-static Section section_of(uint32_t op) {
+Section ir_section_of(uint32_t op) {
     switch (op) {
     case OpCapability:
     case OpConditionalCapabilityINTEL: return SectionCapabilities;
@@ -78,18 +76,14 @@ static Section section_of(uint32_t op) {
     }
 }
 
-Section ir_section_of(uint32_t op) { return section_of(op); }
-
 // Most instructions have one of the first opcodes of code, among which only decorations belong elsewhere.
 static bool is_plain_code(uint32_t op) {
     return op >= OpFunction && op < OpNoLine && (op < OpDecorate || op > OpGroupMemberDecorate);
 }
 
-static void hang_annotations(Module *module, Id last);
-
 // Where the structure is lost, any further message would be a guess.
 static _Noreturn void fail(Arranger *arranger, const Inst *inst, const char *message) {
-    hang_annotations(arranger->module, arranger->last_annotation);
+    ir_hang_annotations(arranger->module, arranger->last_annotation);
     ir_fail(arranger->module, SMELT_INVALID_INPUT, inst, "%s", message);
 }
 
@@ -170,52 +164,6 @@ static void place_in_block(Arranger *arranger, Inst *inst) {
     }
 }
 
-// A group may repeat what its target has, or call a value Constant. Said directly, either would be invalid.
-static bool adds_nothing(const Module *module, const Inst *note, Id target, uint32_t member) {
-    if (annotation_is(note, DecorationConstant)) return ir_op(module, target) != OpVariable;
-    uint32_t payload = annotation_payload(note);
-    const uint32_t *known = ir_member_decoration(module, target, member, note->operands[payload]);
-    for (uint32_t i = payload + 1; known && i < note->count; i++) {
-        if (*known++ != note->operands[i]) return false;
-    }
-    return known != NULL;
-}
-
-static void apply_group(Module *module, const Inst *group, Id target, uint32_t member) {
-    if (group->op != OpDecorationGroup || ir_op(module, target) == OpDecorationGroup) return; // invalid
-    FOR_EACH_ANNOTATION(note, module, group) {
-        if (annotation_is_name(note) || adds_nothing(module, note, target, member)) continue;
-        if (member == NO_MEMBER) {
-            Inst *copy = ir_clone(module, note);
-            copy->operands[ANNOTATION_TARGET] = target;
-            ir_annotate(ir_get(module, target), copy);
-        } else if (note->op == OpDecorate || note->op == OpDecorateString) {
-            ir_decorate(module, target, member, &note->operands[1], note->count - 1U);
-        }
-    }
-}
-
-// Going backward leaves each chain in file order.
-static void hang_annotations(Module *module, Id last) {
-    bool has_groups = false;
-    for (Id id = last; section_of(ir_op(module, id)) >= SectionNames; id--) {
-        Inst *note = ir_get(module, id);
-        if (note->op == OpGroupDecorate || note->op == OpGroupMemberDecorate) has_groups = true;
-        else if (note->op != OpDecorationGroup && note->op != OpModuleProcessed) {
-            ir_annotate(ir_operand(module, note, ANNOTATION_TARGET), note);
-        }
-    }
-    for (Id id = 1; has_groups && id <= last; id++) {
-        const Inst *inst = ir_get(module, id);
-        if (inst->op != OpGroupDecorate && inst->op != OpGroupMemberDecorate) continue;
-        bool on_members = inst->op == OpGroupMemberDecorate;
-        for (uint32_t i = 1; i < inst->count; i += 1 + on_members) {
-            apply_group(module, ir_operand(module, inst, 0), inst->operands[i],
-                        on_members ? inst->operands[i + 1] : NO_MEMBER);
-        }
-    }
-}
-
 void ir_arrange(Module *module) {
     Arranger arranger = {.module = module};
     for (Id id = 1; id < module->loaded_count; id++) {
@@ -223,7 +171,7 @@ void ir_arrange(Module *module) {
         inst->location = arranger.location_index;
         bool is_plain = is_plain_code(inst->op);
         if (!is_plain && take_location(&arranger, inst)) continue;
-        Section section = is_plain ? SectionNone : section_of(inst->op);
+        Section section = is_plain ? SectionNone : ir_section_of(inst->op);
         if (section) place_in_section(&arranger, inst, section);
         else if (arranger.block) place_in_block(&arranger, inst);
         else if (arranger.function) place_between_blocks(&arranger, inst);
@@ -233,5 +181,5 @@ void ir_arrange(Module *module) {
         fail(&arranger, ir_get(module, arranger.function->id),
              "the module is truncated: this function has no OpFunctionEnd");
     }
-    hang_annotations(module, arranger.last_annotation);
+    ir_hang_annotations(module, arranger.last_annotation);
 }

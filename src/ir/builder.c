@@ -118,7 +118,7 @@ void ir_move_instructions(Module *module, Block *source, Block *block, Id before
 }
 
 void phi_resize(Module *module, Inst *phi, uint32_t pair_count) {
-    if (pair_count > (MAX_INSTRUCTION_WORDS - 3) / 2) {
+    if (pair_count > MAX_OPERAND_WORDS / 2) {
         job_fail(module->job, SMELT_LIMIT_EXCEEDED, "an OpPhi would be longer than SPIR-V's limit of 65535 words");
     }
     if (2 * pair_count > phi->count) ir_allocate_operands(module, phi, 2 * pair_count);

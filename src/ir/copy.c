@@ -7,7 +7,7 @@ static void copy_records(Module *module, const Module *original) {
         *inst = *ir_get(original, id);
         inst->next = ir_get(module, inst->next->id);
         if (inst->op == OpLabel) inst->block = arena_copy(module->arena, inst->block, sizeof(Block));
-        else inst->operands = arena_copy(module->arena, inst->operands, inst->count * (sizeof(uint32_t) + 1));
+        else inst->operands = arena_copy(module->arena, inst->operands, (size_t)inst->count * OPERAND_BYTES);
     }
 }
 

@@ -57,7 +57,7 @@ static inline void classify_operands(Module *module, Inst *inst) {
 }
 
 static void check_length(Module *module, uint32_t op, uint32_t count) {
-    if (count > MAX_INSTRUCTION_WORDS - 3) {
+    if (count > MAX_OPERAND_WORDS) {
         job_fail(module->job, SMELT_LIMIT_EXCEEDED, "an %s would be longer than SPIR-V's limit of 65535 words",
                  grammar_op_name(op));
     }
@@ -73,7 +73,7 @@ Inst *ir_new(Module *module, uint32_t op, Id type, const uint32_t *operands, uin
 
 Inst *ir_clone(Module *module, const Inst *inst) {
     Inst *copy = ir_new_unset(module, inst->op, inst->type, inst->count);
-    memcpy(copy->operands, inst->operands, inst->count * (sizeof(uint32_t) + 1));
+    memcpy(copy->operands, inst->operands, (size_t)inst->count * OPERAND_BYTES);
     copy->annotations = inst->annotations;
     copy->location = inst->location;
     copy->ext_set = inst->ext_set;

@@ -173,7 +173,7 @@ static inline bool op_is_pointer_type(uint32_t op) { return op == OpTypePointer 
 static inline bool op_is_array_type(uint32_t op) { return op == OpTypeArray || op == OpTypeRuntimeArray; }
 
 bool op_is_terminator(uint32_t op);
-bool op_is_type_by_grammar(uint32_t op);
+bool op_is_type_by_grammar(uint32_t op); // the slow half of the next
 static inline bool op_is_type(uint32_t op) {
     return op < OpTypePipeStorage ? op >= OpTypeVoid && op <= OpTypePipe : op_is_type_by_grammar(op);
 }
@@ -241,10 +241,13 @@ static inline bool inst_may_use(const Module *module, const Inst *inst, uint32_t
 
 void ir_add_page(Module *module);
 
+// Each operand has its word and its kind.
+enum { OPERAND_BYTES = sizeof(uint32_t) + 1 };
+
 // Gives `inst` room for `count` operands, whose values and kinds the caller sets.
 static inline void ir_allocate_operands(Module *module, Inst *inst, uint32_t count) {
     inst->count = (uint16_t)count;
-    inst->operands = arena_alloc(module->arena, count * (sizeof(uint32_t) + 1));
+    inst->operands = arena_alloc(module->arena, (size_t)count * OPERAND_BYTES);
 }
 
 // An instruction in no list, with room for operands as above.

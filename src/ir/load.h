@@ -13,5 +13,8 @@ Module *ir_load(Job *job, const Stream *stream, uint32_t max_id_bound);
 // blocks, and hangs annotations and locations on them.
 void ir_arrange(Module *module);
 
+// A part of that. `last` is the last name or decoration in the file.
+void ir_hang_annotations(Module *module, Id last);
+
 // The only section in which the opcode may stand; SectionNone if it may stand in a function.
 Section ir_section_of(uint32_t op);

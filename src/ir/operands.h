@@ -2,6 +2,7 @@
 // A plural names the first of a run.
 #pragma once
 
+#include "binary/decode.h"
 #include "ir/ir.h"
 
 enum { ENTRY_MODEL, ENTRY_FUNCTION, ENTRY_NAME };
@@ -13,6 +14,7 @@ enum { EXT_SET, EXT_NUMBER, EXT_ARGUMENTS };
 enum { NUMBER_WIDTH, INT_SIGNEDNESS, FLOAT_ENCODING = INT_SIGNEDNESS };
 enum { TYPE_ELEMENT, TYPE_LENGTH }; // of vectors and matrices; an array's length is an id
 enum { POINTER_STORAGE, POINTER_POINTEE };
+enum { FORWARD_POINTER, FORWARD_STORAGE };
 enum { SIGNATURE_RESULT, SIGNATURE_PARAMETERS };
 enum {
     IMAGE_SAMPLED_TYPE,
@@ -24,14 +26,17 @@ enum {
     IMAGE_FORMAT,
     IMAGE_ACCESS
 };
+enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE }; // the values of IMAGE_SAMPLED
 enum { SAMPLER_ADDRESSING, SAMPLER_IS_NORMALIZED, SAMPLER_FILTER };
 enum { SPEC_OPCODE, SPEC_OPERANDS };
 
 enum { VARIABLE_STORAGE, VARIABLE_INITIALIZER };
+enum { UNTYPED_VARIABLE_DATA = VARIABLE_STORAGE + 1, UNTYPED_VARIABLE_INITIALIZER };
 enum { LOAD_POINTER, LOAD_ACCESS };
 enum { STORE_POINTER, STORE_VALUE, STORE_ACCESS };
 enum { COPY_TARGET, COPY_SOURCE, COPY_ACCESS };
 enum { CHAIN_BASE, CHAIN_INDEXES };
+enum { UNTYPED_POINTEE }; // comes before the operands that the typed form of an instruction has
 enum { ATOMIC_POINTER, ATOMIC_SCOPE, ATOMIC_SEMANTICS, ATOMIC_VALUE };
 
 enum { EXTRACT_COMPOSITE, EXTRACT_INDEXES };
@@ -50,7 +55,7 @@ enum { SWITCH_SELECTOR, SWITCH_DEFAULT, SWITCH_CASES };
 
 // The index of an entry point's first interface variable.
 static inline uint32_t entry_interface(const Inst *entry) {
-    return ENTRY_NAME + (uint32_t)strlen(inst_string(entry, ENTRY_NAME)) / 4 + 1;
+    return ENTRY_NAME + string_words(inst_string(entry, ENTRY_NAME));
 }
 
 static inline bool inst_is_ext(const Inst *inst, ExtSet set, uint32_t number) {

@@ -136,7 +136,7 @@ static uint32_t write_operand(Text *text, const Module *module, const Inst *inst
 }
 
 // The instruction as one line of assembly, with the module's names.
-static const char *ir_describe(const Module *module, const Inst *inst) {
+static const char *describe_instruction(const Module *module, const Inst *inst) {
     Text text = {.arena = module->arena};
     const OpInfo *info = grammar_op(inst->op);
     if (info ? info->has_result : inst->type != 0) {
@@ -187,7 +187,7 @@ smelt_diagnostic ir_where(const Module *module, const Inst *inst) {
                               .line = position.line,
                               .column = position.column,
                               .instruction_index = inst->id < module->loaded_count ? inst->id : 0,
-                              .instruction = ir_describe(module, inst)};
+                              .instruction = describe_instruction(module, inst)};
 }
 
 void ir_error(const Module *module, smelt_status status, const Inst *inst, const char *format, ...) {

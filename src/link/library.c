@@ -27,7 +27,9 @@ struct Library {
     bool has_groups;
 };
 
+// These count from an instruction's first word.
 enum { DECORATE_TARGET = 1, DECORATE_DECORATION, DECORATE_PARAMETERS };
+enum { VALUE_TYPE = 1, IMPORT_NAME = 2, INT_WIDTH = 2 };
 
 static Entry *entry_of(const Library *library, uint32_t id) {
     if (id >= library->stream.bound) job_fail(library->job, SMELT_INVALID_INPUT, "%%%u is not below the id bound", id);
@@ -91,7 +93,7 @@ Library *library_index(Arena *arena, Stream stream) {
     Module *module = ir_load(arena->job, &stream, 0); // which expands them
     Words words = ir_store(module, arena);
     ir_destroy(module);
-    return index_stream(arena, stream_open(arena, words.data, words.count * sizeof *words.data));
+    return index_stream(arena, stream_of_words(arena, words));
 }
 
 // ---- Extracting ----
@@ -120,14 +122,16 @@ static const uint32_t *definition(const Library *library, uint32_t id, Op op, ui
 static DecodeContext context_of(const Library *library, const OpInfo *info, uint32_t first_operand) {
     DecodeContext context = {0};
     if (op_is_extended(info->opcode)) {
-        const uint32_t *import = definition(library, first_operand, OpExtInstImport, 3);
-        if (import && memchr(&import[2], 0, (word_length(*import) - 2) * sizeof *import)) {
-            context.ext_set = grammar_find_ext_set((const char *)&import[2]);
+        const uint32_t *import = definition(library, first_operand, OpExtInstImport, IMPORT_NAME + 1);
+        if (import && memchr(&import[IMPORT_NAME], 0, (word_length(*import) - IMPORT_NAME) * sizeof *import)) {
+            context.ext_set = grammar_find_ext_set((const char *)&import[IMPORT_NAME]);
         }
     } else if (info->opcode == OpSwitch) {
         const uint32_t *selector = &library->stream.words[entry_of(library, first_operand)->offset];
-        const uint32_t *type = word_length(*selector) > 1 ? definition(library, selector[1], OpTypeInt, 3) : NULL;
-        context.number_words = type && type[2] > 32 ? 2 : 1;
+        const uint32_t *type = word_length(*selector) > VALUE_TYPE
+                                   ? definition(library, selector[VALUE_TYPE], OpTypeInt, INT_WIDTH + 1)
+                                   : NULL;
+        context.number_words = type && type[INT_WIDTH] > 32 ? 2 : 1;
     }
     return context;
 }

@@ -124,7 +124,8 @@ static void drop_spare_forward_pointers(Arena *arena, Module *module) {
     Map is_declared = {0};
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (inst->op != OpTypePointer && inst->op != OpTypeForwardPointer) continue;
-        uint32_t *seen = map_at(arena, &is_declared, inst->op == OpTypePointer ? inst->id : inst->operands[0]);
+        uint32_t *seen =
+            map_at(arena, &is_declared, inst->op == OpTypePointer ? inst->id : inst->operands[FORWARD_POINTER]);
         if (*seen && inst->op == OpTypeForwardPointer) ir_remove(module, inst);
         *seen = true;
     }

@@ -12,9 +12,12 @@ typedef struct Resolver {
     bool moves_variable;
 } Resolver;
 
-static int strength(const Module *module, Id symbol) {
+// Which of two symbols of one name stays. A weak one is LinkOnceODR, or the like.
+typedef enum Strength { Imported, Weak, Strong } Strength;
+
+static Strength strength(const Module *module, Id symbol) {
     LinkageType linkage = symbol_linkage(module, symbol);
-    return linkage == LinkageTypeImport ? 0 : linkage == LinkageTypeExport ? 2 : 1;
+    return linkage == LinkageTypeImport ? Imported : linkage == LinkageTypeExport ? Strong : Weak;
 }
 
 // The place of the chosen symbol of this one's name. That is the symbol itself if it is the first.
@@ -42,8 +45,8 @@ static void report_clash(const Resolver *resolver, const char *what, const char 
     }
     job_report(module->job, SMELT_INVALID_INPUT, (smelt_diagnostic){.flag = flag},
                "%s %s: %s %s it as %s, and %s defines it as %s", describe_symbol(module, first), what,
-               link_unit_name(resolver->linker, first), strength(module, first) ? "defines" : "imports", ours,
-               link_unit_name(resolver->linker, second), theirs);
+               link_unit_name(resolver->linker, first), strength(module, first) == Imported ? "imports" : "defines",
+               ours, link_unit_name(resolver->linker, second), theirs);
 }
 
 // Whether two functions differ only in what their pointers point to, and not in the storage classes.
@@ -63,12 +66,12 @@ static bool differ_in_pointees(const Module *module, const Inst *a, const Inst *
 // Whether `symbol` can give way to `chosen`. Says why not, unless both are imports, which may then stay apart.
 static bool can_give_way(Resolver *resolver, const Inst *symbol, const Inst *chosen) {
     const Module *module = resolver->module;
-    if (strength(module, symbol->id) == 2) {
+    if (strength(module, symbol->id) == Strong) {
         report_clash(resolver, "is defined twice", NULL, chosen->id, symbol->id);
         return false;
     }
     if (have_same_type(symbol, chosen)) return true;
-    if (!strength(module, chosen->id)) return false;
+    if (strength(module, chosen->id) == Imported) return false;
     bool can_cast = differ_in_pointees(module, symbol, chosen);
     if (can_cast && resolver->linker->allows_pointer_mismatch) {
         *map_at(resolver->arena, &resolver->needs_casts, symbol->id) = true;

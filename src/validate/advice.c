@@ -33,7 +33,7 @@ static void advise_on_location(Validator *v, Survey *survey, uint32_t location) 
     if (!is_input || entry->stage != StageFragment) return;
     uint32_t ours = interpolation_of(v, v->inst->id);
     for (uint32_t i = 0; i < MIN(data->locations, MOST_LOCATIONS); i++) {
-        uint32_t *theirs = map_at(v->arena, &survey->interpolations, map_key(1, location + i));
+        uint32_t *theirs = map_at(v->arena, &survey->interpolations, location + i);
         ADVISE(v, "Input-10604", !*theirs || *theirs == ours,
                "the inputs that share location %u must be interpolated alike", location + i);
         *theirs = ours;
@@ -83,7 +83,7 @@ static void advise_on_built_in(Validator *v, Survey *survey, const Inst *target,
     const Entry *entry = survey->entry;
     uint32_t member = annotation_member(note);
     const Type *type = member == NO_MEMBER ? variable_data(v, target) : member_type(v, as_type(v, target->id), member);
-    BuiltIn built_in = note->operands[note->count - 1];
+    BuiltIn built_in = annotation_value(note);
     const char *per_view_rule = NULL;
     switch (built_in) {
     case BuiltInViewportIndex: survey->has_viewport_index |= is_used(v->inst); break;
@@ -114,7 +114,7 @@ static void advise_on_notes(Validator *v, Survey *survey, const Inst *target) {
     FOR_EACH_ANNOTATION(note, v->module, target) {
         if (annotation_is(note, DecorationBuiltIn)) advise_on_built_in(v, survey, target, note);
         if (annotation_is(note, DecorationLocation) && target == v->inst)
-            advise_on_location(v, survey, note->operands[note->count - 1]);
+            advise_on_location(v, survey, annotation_value(note));
         if (!annotation_is(note, DecorationViewportRelativeNV)) continue;
         const uint32_t *built_in =
             ir_member_decoration(v->module, target->id, annotation_member(note), DecorationBuiltIn);

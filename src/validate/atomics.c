@@ -35,7 +35,7 @@ static void check_order(Validator *v, uint32_t bits) {
                    "waiting at a barrier can only acquire");
 }
 
-// The memory scope is the operand before `index`, or before the other semantics. Returns whether the bits are known.
+// Returns whether the bits are known.
 static bool check_semantics(Validator *v, uint32_t index, Id scope_id, uint32_t *known) {
     if (!read_constant(v, operand(v, index), "the memory semantics", known) || !v->is_thorough) return false;
     uint32_t bits = *known;

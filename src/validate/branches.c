@@ -88,9 +88,16 @@ static void check_return(Validator *v) {
 }
 
 static void check_lifetime(Validator *v) {
-    const Type *pointer = operand_type(v, 0);
+    enum { LIFETIME_POINTER, LIFETIME_SIZE };
+    const Type *pointer = operand_type(v, LIFETIME_POINTER);
     REQUIRE(v, pointer->storage == StorageClassFunction, "the pointer must point to Function");
-    if (operand(v, 1)) require_capability(v, CapabilityAddresses, "a lifetime with a size");
+    if (operand(v, LIFETIME_SIZE)) require_capability(v, CapabilityAddresses, "a lifetime with a size");
+}
+
+static void check_abort(Validator *v) {
+    enum { ABORT_TYPE, ABORT_MESSAGE };
+    REQUIRE(v, types_match_logically(v, as_type(v, operand(v, ABORT_TYPE)), operand_type(v, ABORT_MESSAGE), false),
+            "the message does not logically match %s", name_of(v, operand(v, ABORT_TYPE)));
 }
 
 void check_branch(Validator *v) {
@@ -104,10 +111,7 @@ void check_branch(Validator *v) {
     case OpReturnValue: check_return(v); break;
     case OpLifetimeStart:
     case OpLifetimeStop: check_lifetime(v); break;
-    case OpAbortKHR:
-        REQUIRE(v, types_match_logically(v, as_type(v, operand(v, 0)), operand_type(v, 1), false),
-                "the message does not logically match %s", name_of(v, operand(v, 0)));
-        break;
+    case OpAbortKHR: check_abort(v); break;
     case OpKill:
     case OpTerminateInvocation:
     case OpDemoteToHelperInvocation: require_stages(v, StageFragment, NULL, op_name(v)); break;

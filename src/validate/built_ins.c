@@ -254,7 +254,7 @@ static void check_stage(Validator *v, const Entry *entry, const Rule *rule, bool
 }
 
 static void check_use(Validator *v, Uses *uses, const Inst *target, const Inst *note) {
-    BuiltIn built_in = note->operands[note->count - 1];
+    BuiltIn built_in = annotation_value(note);
     StorageClass storage = operand(v, VARIABLE_STORAGE);
     bool is_input = storage == StorageClassInput;
     if (!is_input && storage != StorageClassOutput) return;

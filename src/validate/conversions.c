@@ -10,12 +10,13 @@ static void check_address_conversion(Validator *v, const Type *pointer, const Ty
 }
 
 static void check_generic_cast(Validator *v, const Type *generic, const Type *specific) {
+    enum { CAST_STORAGE = 1 };
     REQUIRE(v, generic->storage == StorageClassGeneric, "%s must point to Generic", type_name(v, generic));
     REQUIRE(v, IS_ONE_OF(specific->storage, StorageClassWorkgroup, StorageClassCrossWorkgroup, StorageClassFunction),
             "%s must point to Workgroup, CrossWorkgroup or Function", type_name(v, specific));
     REQUIRE(v, generic->element == specific->element, "both pointers must point to the same type");
-    REQUIRE(v, v->inst->op != OpGenericCastToPtrExplicit || specific->storage == operand(v, 1),
-            "the result must point to %s", storage_name(operand(v, 1)));
+    REQUIRE(v, v->inst->op != OpGenericCastToPtrExplicit || specific->storage == operand(v, CAST_STORAGE),
+            "the result must point to %s", storage_name(operand(v, CAST_STORAGE)));
 }
 
 static void check_pointer_bitcast(Validator *v, const Type *pointer, const Type *other) {

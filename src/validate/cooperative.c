@@ -2,6 +2,31 @@
 #include "validate/rules.h"
 
 enum { MATRIX_SCOPE = 1, MATRIX_ROWS, MATRIX_COLUMNS, MATRIX_USE };
+enum { TENSOR_DIMENSIONS }; // of the types of layouts and views
+
+void check_cooperative_matrix_type(Validator *v, const Type *component) {
+    REQUIRE(v, is(component, NumberScalar), "the component, %s, must be a number", type_name(v, component));
+    if (component->contents & HoldsBfloat16) {
+        require_capability(v, CapabilityBFloat16CooperativeMatrixKHR, "a cooperative matrix of bfloat16");
+    }
+    if (component->contents & HoldsFloat8) {
+        require_capability(v, CapabilityFloat8CooperativeMatrixEXT, "a cooperative matrix of 8-bit floats");
+    }
+    static const char *const roles[] = {"the scope", "the row count", "the column count", "the use"};
+    for (uint32_t i = MATRIX_SCOPE; i < v->inst->count; i++) expect(v, i, ConstantInt, roles[i - MATRIX_SCOPE]);
+    uint64_t scope = ScopeSubgroup;
+    known_integer(v, operand(v, MATRIX_SCOPE), &scope);
+    REQUIRE_RULE(v, "Scope-12243", scope == ScopeSubgroup || scope == ScopeWorkgroup,
+                 "the scope of a cooperative matrix must be Workgroup or Subgroup");
+    if (scope == ScopeWorkgroup) v->has_workgroup_matrix = true;
+    if (scope != ScopeWorkgroup || !v->is_thorough) return;
+    FOR_EACH_INST(mode, v->module, v->module->sections[SectionExecutionModes]) {
+        for (uint32_t i = MODE_VALUES; mode->operands[MODE_MODE] == ExecutionModeLocalSizeId && i < mode->count; i++) {
+            REQUIRE(v, mode->operands[i] < v->inst->id,
+                    "a matrix of Workgroup scope must come after the constants of LocalSizeId");
+        }
+    }
+}
 
 // Specialization constants may be anything.
 static bool may_be_equal(const Validator *v, Id first, Id second) {
@@ -71,16 +96,17 @@ static void check_matrix_access(Validator *v, Access access) {
     const Type *pointer = expect_backing(v);
     REQUIRE(v, pointer->op != OpTypePointer || is(pointer->element, BasicNumber),
             "the pointer must point to a scalar or a vector");
-    uint32_t next = access == AccessRead ? 1 : 2;
+    // A store has its object after the pointer. NVIDIA's forms have a stride and then a layout.
+    uint32_t first = access == AccessRead ? 1 : 2, second = first + 1, memory = first + 2;
     if (v->inst->op == OpCooperativeMatrixLoadKHR || v->inst->op == OpCooperativeMatrixStoreKHR) {
         uint64_t layout = 0;
         bool needs_stride =
-            known_integer(v, operand(v, next), &layout) && layout <= CooperativeMatrixLayoutColumnMajorKHR;
-        REQUIRE(v, !needs_stride || next + 1 < v->inst->count, "this layout needs a stride");
+            known_integer(v, operand(v, first), &layout) && layout <= CooperativeMatrixLayoutColumnMajorKHR;
+        REQUIRE(v, !needs_stride || second < v->inst->count, "this layout needs a stride");
     } else {
-        REQUIRE(v, is_constant(v, operand(v, next + 1)), "whether it is column-major must be a constant");
+        REQUIRE(v, is_constant(v, operand(v, second)), "whether it is column-major must be a constant");
     }
-    if (next + 2 < v->inst->count) check_memory_operands(v, next + 2, pointer, access);
+    if (memory < v->inst->count) check_memory_operands(v, memory, pointer, access);
 }
 
 static const Inst *expect_callback(Validator *v, uint32_t index, uint32_t parameter_count) {
@@ -98,7 +124,7 @@ static const Type *parameter_type(const Validator *v, const Inst *signature, uin
 
 static uint64_t dimensions_of(const Validator *v, const Type *tensor) {
     uint64_t count = 0;
-    known_integer(v, tensor->operands[0], &count);
+    known_integer(v, tensor->operands[TENSOR_DIMENSIONS], &count);
     return count;
 }
 
@@ -127,8 +153,9 @@ static void check_tensor_access(Validator *v, Access access) {
 }
 
 static void check_reduction(Validator *v) {
-    const Type *result = result_type(v), *matrix = operand_type(v, 0);
-    uint32_t how = operand(v, 1);
+    enum { REDUCE_MATRIX, REDUCE_HOW, REDUCE_FUNCTION };
+    const Type *result = result_type(v), *matrix = operand_type(v, REDUCE_MATRIX);
+    uint32_t how = operand(v, REDUCE_HOW);
     REQUIRE(v, result->element == matrix->element, "the result must have the matrix's component type");
     REQUIRE(v,
             has_use(v, result, CooperativeMatrixUseMatrixAccumulatorKHR) &&
@@ -139,7 +166,7 @@ static void check_reduction(Validator *v) {
             "2x2 cannot go with Row or Column");
     if (how == CooperativeMatrixReduceRow) require_same(v, result, MATRIX_ROWS, matrix, MATRIX_ROWS);
     if (how == CooperativeMatrixReduceColumn) require_same(v, result, MATRIX_COLUMNS, matrix, MATRIX_COLUMNS);
-    const Inst *signature = expect_callback(v, 2, 2);
+    const Inst *signature = expect_callback(v, REDUCE_FUNCTION, 2);
     for (uint32_t i = 0; i < signature->count; i++) {
         REQUIRE(v, signature->operands[i] == matrix->element->id,
                 "the function must take and return the matrix's component type");
@@ -147,12 +174,15 @@ static void check_reduction(Validator *v) {
 }
 
 static void check_per_element(Validator *v) {
-    enum { FIXED_PARAMETERS = 3, EXTRA_ARGUMENTS = 2 };
-    const Inst *signature = expect_callback(v, 1, FIXED_PARAMETERS + v->inst->count - EXTRA_ARGUMENTS);
+    enum { EACH_FUNCTION = 1, EXTRA_ARGUMENTS };
+    enum { ROW, COLUMN, COMPONENT, FIXED_PARAMETERS };
+    const Inst *signature = expect_callback(v, EACH_FUNCTION, FIXED_PARAMETERS + v->inst->count - EXTRA_ARGUMENTS);
     const Type *component = result_type(v)->element;
     REQUIRE(v,
-            signature->operands[SIGNATURE_RESULT] == component->id && parameter_type(v, signature, 2) == component &&
-                type_fits(parameter_type(v, signature, 0), Int32) && type_fits(parameter_type(v, signature, 1), Int32),
+            signature->operands[SIGNATURE_RESULT] == component->id &&
+                parameter_type(v, signature, COMPONENT) == component &&
+                type_fits(parameter_type(v, signature, ROW), Int32) &&
+                type_fits(parameter_type(v, signature, COLUMN), Int32),
             "the function must take a row, a column and a component, and return a component");
 }
 
@@ -173,6 +203,13 @@ static const Type *expect_array_pointer(Validator *v, uint32_t index) {
 static void check_vector_access(Validator *v, Access access) {
     expect_array_pointer(v, 0);
     check_memory_operands(v, access == AccessRead ? 2 : 3, expect_backing(v), access);
+}
+
+static void check_outer_product(Validator *v) {
+    enum { OUTER_POINTER, OUTER_OFFSET, OUTER_LEFT, OUTER_RIGHT };
+    REQUIRE(v, operand_type(v, OUTER_LEFT)->element == operand_type(v, OUTER_RIGHT)->element,
+            "both vectors must have the same component type");
+    expect_array_pointer(v, OUTER_POINTER);
 }
 
 static void check_vector_product(Validator *v) {
@@ -196,18 +233,19 @@ static void check_vector_product(Validator *v) {
 }
 
 void check_tensor_addressing_type(Validator *v) {
-    enum { MOST_DIMENSIONS = 5, VIEW_PERMUTATION = 2 };
+    enum { MOST_DIMENSIONS = 5 };
+    enum { LAYOUT_CLAMP = TENSOR_DIMENSIONS + 1, VIEW_HAS_DIMENSIONS = LAYOUT_CLAMP, VIEW_PERMUTATION };
     uint64_t count = 1, mode = 0;
-    expect(v, 0, Int32, "the dimension count");
-    bool is_counted = known_integer(v, operand(v, 0), &count);
+    expect(v, TENSOR_DIMENSIONS, Int32, "the dimension count");
+    bool is_counted = known_integer(v, operand(v, TENSOR_DIMENSIONS), &count);
     REQUIRE(v, count && count <= MOST_DIMENSIONS, "there must be 1 to 5 dimensions");
     if (v->inst->op == OpTypeTensorLayoutNV) {
-        expect(v, 1, Int32, "the clamp mode");
-        known_integer(v, operand(v, 1), &mode);
+        expect(v, LAYOUT_CLAMP, Int32, "the clamp mode");
+        known_integer(v, operand(v, LAYOUT_CLAMP), &mode);
         REQUIRE(v, grammar_enumerant(KindTensorClampMode, (uint32_t)mode), "%u is not a clamp mode", (unsigned)mode);
         return;
     }
-    expect(v, 1, Bool, "whether it has dimensions");
+    expect(v, VIEW_HAS_DIMENSIONS, Bool, "whether it has dimensions");
     REQUIRE(v, !is_counted || v->inst->count == VIEW_PERMUTATION + count,
             "the permutation needs a value for each dimension");
     uint32_t seen = 0;
@@ -253,10 +291,7 @@ void check_cooperative(Validator *v) {
     case OpCooperativeVectorStoreNV: check_vector_access(v, AccessWrite); break;
     case OpCooperativeVectorMatrixMulNV:
     case OpCooperativeVectorMatrixMulAddNV: check_vector_product(v); break;
-    case OpCooperativeVectorOuterProductAccumulateNV:
-        REQUIRE(v, operand_type(v, 2)->element == operand_type(v, 3)->element,
-                "both vectors must have the same component type");
-        FALLTHROUGH;
+    case OpCooperativeVectorOuterProductAccumulateNV: check_outer_product(v); break;
     case OpCooperativeVectorReduceSumAccumulateNV: expect_array_pointer(v, 0); break;
     default: break;
     }

@@ -185,7 +185,7 @@ static void check_access(Validator *v, const Note *note) {
                      pointer->storage == StorageClassTileAttachmentQCOM ||
                      (pointer->storage == StorageClassUniform && (data->contents & HoldsBlock));
     bool is_image = pointer->storage == StorageClassUniformConstant && data->op == OpTypeImage &&
-                    data->operands[IMAGE_SAMPLED] != 1;
+                    data->operands[IMAGE_SAMPLED] != SAMPLED_TEXTURE;
     REQUIRE(v,
             is_buffer || is_image || data->op == OpTypeTensorARM ||
                 (is_own && note->decoration == DecorationNonWritable && is_since(v, 0x104)),
@@ -274,46 +274,6 @@ static void check_repetition(Validator *v, const Note *note, Map *seen) {
     REQUIRE(v, !*first, "%s is already decorated with %s", name_of(v, note->target->id),
             grammar_enumerant_name(KindDecoration, *first - 1));
     *first = note->decoration + 1;
-}
-
-static void require_member(Validator *v, Id type, uint32_t member) {
-    const Inst *target = inst_of(v, type);
-    REQUIRE(v, target->op == OpTypeStruct, "%s is not a struct type", name_of(v, type));
-    REQUIRE(v, member < target->count, "%s has only %u members", name_of(v, type), target->count);
-}
-
-void check_annotation(Validator *v) {
-    const Inst *inst = v->inst;
-    if (inst->op == OpDecorationGroup) return;
-    if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) {
-        REQUIRE(v, op_of(v, operand(v, 0)) == OpDecorationGroup, "%s is not a decoration group",
-                name_of(v, operand(v, 0)));
-        Map named = {0};
-        for (uint32_t i = 1; i < inst->count; i++) {
-            REQUIRE(v, op_of(v, operand(v, i)) != OpDecorationGroup, "a decoration group cannot decorate another");
-            if (inst->op == OpGroupDecorate) {
-                REQUIRE_THOROUGH(v, !(*map_at(v->arena, &named, operand(v, i)))++, "%s is named twice",
-                                 name_of(v, operand(v, i)));
-                continue;
-            }
-            require_member(v, operand(v, i), operand(v, i + 1));
-            i++;
-        }
-        return;
-    }
-    uint32_t payload = annotation_payload(inst);
-    if (payload > ANNOTATION_MEMBER) require_member(v, operand(v, ANNOTATION_TARGET), operand(v, ANNOTATION_MEMBER));
-    bool takes_ids = payload + 1 < inst->count && kind_is_id(inst_kinds(inst)[payload + 1]);
-    bool gives_ids = inst->op == OpDecorateId || inst->op == OpMemberDecorateIdEXT;
-    REQUIRE(v, takes_ids == gives_ids || operand(v, payload) == DecorationConditionalINTEL, "%s %s OpDecorateId",
-            grammar_enumerant_name(KindDecoration, operand(v, payload)), takes_ids ? "needs" : "cannot be given by");
-    FOR_EACH_USE(use, inst) {
-        REQUIRE_THOROUGH(v, use == inst->operands || !gives_ids || *use < operand(v, ANNOTATION_TARGET),
-                         "%s must be defined before the target", name_of(v, *use));
-        const Inst *value = inst_of(v, *use);
-        REQUIRE_FOR_PASSES(v, use == inst->operands || (inst_is_global(value) && !value->ext_set),
-                           "%s is no global declaration, so a decoration cannot use it", name_of(v, *use));
-    }
 }
 
 static void check_decoration(Validator *v, const void *seen) {

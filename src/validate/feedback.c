@@ -15,7 +15,7 @@ typedef struct Capture {
 typedef VEC(Capture) Captures;
 
 static void read_note(Capture *capture, const Inst *note) {
-    uint32_t value = note->operands[note->count - 1];
+    uint32_t value = annotation_value(note);
     if (annotation_is(note, DecorationXfbBuffer)) capture->buffer = value;
     if (annotation_is(note, DecorationXfbStride)) capture->stride = value;
     if (annotation_is(note, DecorationStream)) capture->stream = value;

@@ -1,7 +1,8 @@
 // SPV_ARM_graph: graphs of operators on tensors, which follow the functions.
 #include "validate/rules.h"
 
-enum { GRAPH_INPUT_COUNT, GRAPH_PORTS, ENTRY_GRAPH = 0 };
+enum { GRAPH_INPUT_COUNT, GRAPH_PORTS }; // of its type
+enum { GRAPH_ENTRY_GRAPH, GRAPH_ENTRY_NAME };
 
 void check_graph_type(Validator *v) {
     REQUIRE(v, v->inst->count - (uint32_t)GRAPH_PORTS > operand(v, GRAPH_INPUT_COUNT),
@@ -19,17 +20,16 @@ static const Inst *signature_of(Validator *v, const Inst *graph) {
 }
 
 static void check_entry(Validator *v) {
-    const Inst *signature = signature_of(v, inst_of(v, operand(v, ENTRY_GRAPH)));
-    const char *name = inst_string(v->inst, ENTRY_GRAPH + 1);
+    const Inst *signature = signature_of(v, inst_of(v, operand(v, GRAPH_ENTRY_GRAPH)));
+    const char *name = inst_string(v->inst, GRAPH_ENTRY_NAME);
     uint32_t hash = hash_bytes(name, strlen(name));
     Probe probe = table_probe(&v->graph_names, hash);
     for (Id id; (id = probe_next(&probe));) {
-        REQUIRE(v, strcmp(inst_string(inst_of(v, id), ENTRY_GRAPH + 1), name) != 0,
+        REQUIRE(v, strcmp(inst_string(inst_of(v, id), GRAPH_ENTRY_NAME), name) != 0,
                 "another graph's entry point has this name");
     }
     table_insert(v->arena, &v->graph_names, hash, v->inst->id);
-    uint32_t first = ENTRY_GRAPH + 1, count = signature->count - (uint32_t)GRAPH_PORTS;
-    while (first < v->inst->count && !kind_is_id(inst_kinds(v->inst)[first])) first++; // past the name
+    uint32_t first = GRAPH_ENTRY_NAME + string_words(name), count = signature->count - (uint32_t)GRAPH_PORTS;
     REQUIRE(v, v->inst->count - first == count, "the graph has %u inputs and outputs, but the interface lists %u",
             count, v->inst->count - first);
     for (uint32_t i = 0; i < count; i++) {
@@ -66,7 +66,7 @@ static void check_port(Validator *v, bool is_output) {
     if (has_element && !known_integer(v, operand(v, index + 1), &element)) return;
     REQUIRE(v, !has_element || !type->count || element < type->count, "this %s has only %u elements", what,
             type->count);
-    uint32_t *user = map_at(v->arena, &v->graph_ports, map_key((uint32_t)port + 1, (uint32_t)element));
+    uint32_t *user = map_at(v->arena, &v->graph_ports, map_key((uint32_t)port, (uint32_t)element));
     REQUIRE(v, *user != v->graph, "the graph already names this %s", what);
     *user = v->graph;
 }
@@ -86,7 +86,7 @@ void check_graph(Validator *v) {
     switch (v->inst->op) {
     case OpGraphConstantARM:
         expect_result(v, Tensor);
-        REQUIRE(v, !(*map_at(v->arena, &v->graph_constants, map_key(1, operand(v, 0))))++,
+        REQUIRE(v, !(*map_at(v->arena, &v->graph_constants, operand(v, 0)))++,
                 "another graph constant has the number %u", operand(v, 0));
         return;
     case OpGraphEntryPointARM:

@@ -39,7 +39,7 @@ static void check_async_copy(Validator *v) {
 }
 
 void check_group(Validator *v) {
-    enum { GROUP_INVOCATION = 2 };
+    enum { GROUP_INVOCATION = 2, WAIT_EVENTS = 2 };
     Op op = v->inst->op;
     if (op >= OpGroupNonUniformIAdd && op <= OpGroupNonUniformLogicalXor) check_reduction(v);
     switch (op) {
@@ -57,7 +57,8 @@ void check_group(Validator *v) {
     case OpGroupNonUniformRotateKHR: check_rotation(v); break;
     case OpGroupAsyncCopy: check_async_copy(v); break;
     case OpGroupWaitEvents:
-        REQUIRE(v, operand_type(v, 2)->element->op == OpTypeEvent || !operand_type(v, 2)->element->id,
+        REQUIRE(v,
+                operand_type(v, WAIT_EVENTS)->element->op == OpTypeEvent || !operand_type(v, WAIT_EVENTS)->element->id,
                 "the list must point to events");
         break;
     default: break;

@@ -33,7 +33,8 @@ static bool names_types(const Inst *inst, uint32_t index) {
         index -= SPEC_OPERANDS;
     }
     if (op == OpExecutionModeId) return inst->operands[MODE_MODE] == ExecutionModeFPFastMathDefault;
-    if (IS_ONE_OF(op, OpFunction, OpUntypedVariableKHR)) return index == 1;
+    if (op == OpFunction) return index == FUNCTION_TYPE;
+    if (op == OpUntypedVariableKHR) return index == UNTYPED_VARIABLE_DATA;
     return index == 0 &&
            IS_ONE_OF(op, OpUntypedAccessChainKHR, OpUntypedInBoundsAccessChainKHR, OpUntypedPtrAccessChainKHR,
                      OpUntypedInBoundsPtrAccessChainKHR, OpUntypedArrayLengthKHR, OpCooperativeMatrixLengthKHR,
@@ -55,7 +56,7 @@ static NOT_INLINE bool may_look_ahead(const Validator *v, const Inst *inst, uint
     if (inst->op == OpPhi || names_labels(inst, index) || inst->op == OpTypeForwardPointer) return true;
     if (op_is_extended(inst->op)) return debug_may_look_ahead(inst, index);
     if (op_is_type(inst->op)) return as_type(v, target->id)->id; // by OpTypeForwardPointer
-    if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) return index != 0;
+    if (inst->op == OpGroupDecorate || inst->op == OpGroupMemberDecorate) return index != GROUP_USE_GROUP;
     if (inst->section == SectionEntryPoints || inst->section == SectionExecutionModes) return true;
     if (inst->op == OpName || inst->op == OpMemberName || grammar_op(inst->op)->op_class == ClassAnnotation)
         return true;

@@ -1,8 +1,6 @@
 // SPV_QCOM_image_processing: weights and blocks come from descriptors that are marked for that use alone.
 #include "validate/images.h"
 
-enum { JOINED_IMAGE, JOINED_SAMPLER };
-
 // Whether the image or the sampler of a sampled image was loaded from a variable with the decoration.
 static bool is_marked(const Validator *v, Id value, uint32_t part, Decoration decoration) {
     const Inst *inst = inst_of(v, value);

@@ -37,7 +37,7 @@ static void check_image_environment(Validator *v, const ImageType *image) {
 void check_image_type(Validator *v) {
     const Type *type = as_type(v, v->inst->id);
     if (type->op == OpTypeSampledImage) {
-        REQUIRE(v, type->element->op == OpTypeImage, "%s is not an image type", name_of(v, operand(v, 0)));
+        REQUIRE(v, type->element->op == OpTypeImage, "%s is not an image type", name_of(v, operand(v, TYPE_ELEMENT)));
         ImageType image = image_type(type);
         REQUIRE_RULE(v, "OpTypeSampledImage-06671", image.sampled != SAMPLED_STORAGE,
                      "a storage image cannot be sampled");
@@ -63,10 +63,10 @@ void check_image_type(Validator *v) {
 }
 
 void check_sampled_image(Validator *v) {
-    const Type *wanted = result_type(v)->element, *given = operand_type(v, 0);
+    const Type *wanted = result_type(v)->element, *given = operand_type(v, JOINED_IMAGE);
     for (uint32_t i = IMAGE_SAMPLED_TYPE; i < MIN(inst_of(v, wanted->id)->count, inst_of(v, given->id)->count); i++) {
         if (i != IMAGE_DEPTH && wanted->operands[i] != given->operands[i])
-            refuse_type(v, operand(v, 0), wanted, "the image");
+            refuse_type(v, operand(v, JOINED_IMAGE), wanted, "the image");
     }
 }
 
@@ -75,7 +75,7 @@ void check_texel_pointer(Validator *v) {
     enum { TEXEL_IMAGE, TEXEL_COORDINATE, TEXEL_SAMPLE };
     const Type *result = expect_result(v, Pointer),
                *pointer = expect(v, TEXEL_IMAGE + is_untyped, Pointer, "the image");
-    const Type *type = is_untyped ? as_type(v, operand(v, 0)) : pointer->element;
+    const Type *type = is_untyped ? as_type(v, operand(v, UNTYPED_POINTEE)) : pointer->element;
     REQUIRE(v, result->storage == StorageClassImage, "the result must point to Image");
     REQUIRE(v, type->op == OpTypeImage, "the image must be given as a pointer to an image");
     ImageType image = image_type(type);
@@ -99,43 +99,4 @@ void check_texel_pointer(Validator *v) {
                    "the image's format must be R32f, R32i, R32ui, R64i or R64ui");
     REQUIRE_VULKAN(v, "OpImageTexelPointer-04658", is_atomic,
                    "the image's format must be R32f, R32i, R32ui, R64i or R64ui");
-}
-
-static void check_size_query(Validator *v, const ImageType *image) {
-    if (v->inst->op == OpImageQuerySizeLod) {
-        REQUIRE(v, has_levels(image->dim) && !image->is_multisampled,
-                "this image has no levels of detail: use OpImageQuerySize");
-    } else {
-        REQUIRE(v, image->dim <= DimBuffer, "a %s image has no size", dim_name(image->dim));
-        REQUIRE(v, !has_levels(image->dim) || image->is_multisampled || image->sampled != SAMPLED_TEXTURE,
-                "this image has levels of detail: use OpImageQuerySizeLod");
-    }
-    uint32_t size = (image->dim == DimCube ? 2 : plane_size(image->dim)) + image->is_arrayed;
-    REQUIRE(v, result_type(v)->count == size, "the result must have %u components", size);
-}
-
-void check_image_query(Validator *v) {
-    Op op = v->inst->op;
-    ImageType image = image_type(operand_type(v, 0));
-    const Inst *source = inst_of(v, operand(v, 0));
-    REQUIRE_VULKAN(v, "TileAttachmentQCOM-10697",
-                   source->op != OpLoad ||
-                       type_of(v, source->operands[LOAD_POINTER])->storage != StorageClassTileAttachmentQCOM,
-                   "a tile attachment cannot be queried");
-    if (op == OpImageQuerySizeLod || op == OpImageQuerySize) check_size_query(v, &image);
-    if (op == OpImageQuerySamples) {
-        REQUIRE(v, image.dim == Dim2D && image.is_multisampled, "the image must be 2D and multisampled");
-    }
-    if (op == OpImageQueryLod) {
-        require_derivatives(v);
-        REQUIRE(v, result_type(v)->count == 2, "the result must have 2 components");
-        const Type *coordinate = expect(v, 1, has(v, CapabilityKernel) ? Numbers : Floats, "the coordinate");
-        REQUIRE(v, coordinate->count >= plane_size(image.dim), "the coordinate needs %u components",
-                plane_size(image.dim));
-    }
-    if (op == OpImageQuerySizeLod || op == OpImageQueryLod || op == OpImageQueryLevels) {
-        REQUIRE(v, has_levels(image.dim), "a %s image has no levels of detail", dim_name(image.dim));
-        REQUIRE_VULKAN(v, "OpImageQuerySizeLod-04659", image.sampled == SAMPLED_TEXTURE,
-                       "a storage image has no levels of detail");
-    }
 }

@@ -11,7 +11,7 @@ typedef struct ImageType {
     ImageFormat format;
 } ImageType;
 
-enum { SAMPLED_UNKNOWN, SAMPLED_TEXTURE, SAMPLED_STORAGE };
+enum { JOINED_IMAGE, JOINED_SAMPLER }; // the operands of OpSampledImage
 
 // What an instruction does with its image.
 typedef enum ImageUse {

@@ -115,10 +115,10 @@ static Member *read_members(const Validator *v, Arena *arena, const Type *type) 
         if (annotation_member(note) >= type->count || annotation_is_name(note)) continue;
         Member *member = &members[annotation_member(note)];
         Decoration decoration = note->operands[annotation_payload(note)];
-        if (decoration == DecorationOffset) member->offset = note->operands[note->count - 1];
+        if (decoration == DecorationOffset) member->offset = annotation_value(note);
         if (decoration == DecorationOffsetIdEXT)
-            member->is_placed_late = !known_byte_count(v, note->operands[note->count - 1], &member->offset);
-        if (decoration == DecorationMatrixStride) member->matrix_stride = note->operands[note->count - 1];
+            member->is_placed_late = !known_byte_count(v, annotation_value(note), &member->offset);
+        if (decoration == DecorationMatrixStride) member->matrix_stride = annotation_value(note);
         member->has_offset |= decoration == DecorationOffset || decoration == DecorationOffsetIdEXT;
         member->has_stride |= decoration == DecorationMatrixStride;
         member->is_row_major |= decoration == DecorationRowMajor;
@@ -153,8 +153,8 @@ static void check_offset(Validator *v, const Layouts *layouts, const Member *mem
     uint16_t straddles = 0;
     for (uint32_t shift = 1; is_vector && shift < 16; shift++)
         straddles |= (uint16_t)((shift + extent->size > 16) << shift);
-    bool is_fine_if_relaxed = is_vector && member->offset % (type->width / 8 + !(type->width / 8)) == 0 &&
-                              !(straddles >> member->offset % 16 & 1);
+    bool is_fine_if_relaxed =
+        is_vector && member->offset % MAX(type->width / 8, 1) == 0 && !(straddles >> member->offset % 16 & 1);
     if (is_vector && layouts->is_relaxed) {
         alignment = MAX(type->width / 8, 1);
         extent->straddles = straddles;

@@ -62,7 +62,7 @@ static Place *member_places(Validator *v, const Type *block) {
     Place *places = NEW_UNSET(v->arena, Place, block->count);
     for (uint32_t i = 0; i < block->count; i++) places[i] = (Place){ABSENT, 0};
     FOR_EACH_ANNOTATION(note, v->module, inst_of(v, block->id)) {
-        uint32_t member = annotation_member(note), value = note->operands[note->count - 1];
+        uint32_t member = annotation_member(note), value = annotation_value(note);
         if (member >= block->count) continue;
         if (annotation_is(note, DecorationLocation)) places[member].location = value;
         if (annotation_is(note, DecorationComponent)) places[member].component = value;
@@ -148,8 +148,7 @@ static void check_tile_location(Validator *v, const void *argument) {
     const uint32_t *location = ir_decoration(v->module, v->inst->id, DecorationLocation);
     const Type *data = variable_data(v, v->inst);
     for (uint32_t i = 0; location && i < MIN(MAX(data->count, 1), MOST_LOCATIONS); i++) {
-        REQUIRE_VULKAN(v, "TileImageEXT-08723",
-                       !(*map_at(v->arena, &interface->tile_locations, map_key(1, *location + i)))++,
+        REQUIRE_VULKAN(v, "TileImageEXT-08723", !(*map_at(v->arena, &interface->tile_locations, *location + i))++,
                        "another tile image already has location %u", *location + i);
     }
 }

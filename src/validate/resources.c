@@ -38,7 +38,7 @@ static void check_members(Validator *v, StorageClass storage, const Type *block)
     REQUIRE_VULKAN(v, "Location-04919", (block->marks & MarkBlock) || variable_data(v, v->inst) != block,
                    "a struct of built-ins must be a Block");
     FOR_EACH_ANNOTATION(note, v->module, inst_of(v, block->id)) {
-        if (annotation_is(note, DecorationBuiltIn)) check_built_in_storage(v, note->operands[note->count - 1], storage);
+        if (annotation_is(note, DecorationBuiltIn)) check_built_in_storage(v, annotation_value(note), storage);
     }
 }
 

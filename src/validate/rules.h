@@ -21,6 +21,8 @@ void check_composite(Validator *v);
 void check_select(Validator *v);
 void check_variable(Validator *v);
 void check_memory(Validator *v);
+void check_chain(Validator *v);
+void check_raw_chain(Validator *v);
 void check_function(Validator *v);
 void check_branch(Validator *v);
 void check_extension_signature(Validator *v);
@@ -31,6 +33,7 @@ void check_atomic(Validator *v);
 void check_barrier(Validator *v);
 void check_group(Validator *v);
 void check_cooperative(Validator *v);
+void check_cooperative_matrix_type(Validator *v, const Type *component);
 void check_tensor_addressing_type(Validator *v);
 void check_tensor(Validator *v);
 void check_tensor_shape(Validator *v);
@@ -88,7 +91,14 @@ const Type *variable_data(const Validator *v, const Inst *variable);
 // The variable, parameter or other instruction from which access chains and copies made a pointer.
 const Inst *pointer_origin(const Validator *v, Id pointer);
 
+// Says that the current instruction's result is a pointer made from `base`.
 void note_origin(const Validator *v, Id base);
+
+// Says that the current instruction takes the pointer to point to `data`, which matters if it is untyped.
+static inline void note_view(Validator *v, const Type *pointer, const Type *data) {
+    if (pointer->op == OpTypeUntypedPointerKHR)
+        VEC_PUSH(v->arena, &v->untyped_views, (UntypedView){pointer->storage, data});
+}
 
 // Whether the type is a pointer that is not an address.
 static inline bool is_logical_pointer(const Validator *v, const Type *type) {

@@ -134,7 +134,7 @@ static uint64_t count_locations(const Validator *v, const Type *type) {
 
 void digest_type(Validator *v) {
     const Inst *inst = v->inst;
-    Id id = inst->op == OpTypeForwardPointer ? operand(v, 0) : inst->id;
+    Id id = inst->op == OpTypeForwardPointer ? operand(v, FORWARD_POINTER) : inst->id;
     // A pointer that was declared forward keeps the record that its users hold.
     Type *type = v->types[id]->id ? (Type *)v->types[id] : NEW_UNSET(v->arena, Type, 1);
     v->types[id] = type;
@@ -153,7 +153,7 @@ void digest_type(Validator *v) {
         break;
     case OpTypeInt:
     case OpTypeFloat: digest_number(type, inst); break;
-    case OpTypeForwardPointer: digest_pointer(v, type, operand(v, 1)); break;
+    case OpTypeForwardPointer: digest_pointer(v, type, operand(v, FORWARD_STORAGE)); break;
     case OpTypePointer: type->element = as_type(v, operand(v, POINTER_POINTEE)); FALLTHROUGH;
     case OpTypeUntypedPointerKHR: digest_pointer(v, type, operand(v, POINTER_STORAGE)); break;
     default: digest_composite(v, type, inst); break;
@@ -175,9 +175,9 @@ static bool offsets_agree(const Validator *v, const Type *first, const Type *sec
     const Type *both[] = {first, second};
     for (uint32_t i = 0; i < COUNT_OF(both); i++) {
         FOR_EACH_ANNOTATION(note, v->module, inst_of(v, both[i]->id)) {
-            uint32_t member = annotation_member(note), last = note->count - 1U;
+            uint32_t member = annotation_member(note);
             if (member >= first->count || !annotation_is(note, DecorationOffset)) continue;
-            if (offsets[member]) agree &= offsets[member]->operands[last] == note->operands[last];
+            if (offsets[member]) agree &= annotation_value(offsets[member]) == annotation_value(note);
             offsets[member] = note;
         }
     }

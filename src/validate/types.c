@@ -20,10 +20,11 @@ static void check_unique(Validator *v) {
     Probe probe = table_probe(&v->unique_types, hash);
     for (Id id; (id = probe_next(&probe));) {
         const Inst *other = inst_of(v, id);
-        REQUIRE(
-            v,
-            other->op != inst->op || other->count != inst->count || memcmp(other->operands, inst->operands, size) != 0,
-            "this type was already declared, as %s", name_of(v, inst->op == OpTypeForwardPointer ? operand(v, 0) : id));
+        REQUIRE(v,
+                other->op != inst->op || other->count != inst->count ||
+                    memcmp(other->operands, inst->operands, size) != 0,
+                "this type was already declared, as %s",
+                name_of(v, inst->op == OpTypeForwardPointer ? operand(v, FORWARD_POINTER) : id));
     }
     table_insert(v->arena, &v->unique_types, hash, inst->id);
 }
@@ -175,7 +176,6 @@ static void check_untyped_pointer(Validator *v) {
 }
 
 static void check_forward_pointer(Validator *v) {
-    enum { FORWARD_POINTER, FORWARD_STORAGE };
     const Inst *pointer = inst_of(v, operand(v, FORWARD_POINTER));
     REQUIRE(v, pointer->op == OpTypePointer, "%s is not a pointer type", name_of(v, pointer->id));
     REQUIRE(v, pointer->id > v->inst->id, "%s is already defined", name_of(v, pointer->id));
@@ -192,31 +192,6 @@ static void check_function_type(Validator *v) {
             name_of(v, operand(v, SIGNATURE_RESULT)));
     for (uint32_t i = SIGNATURE_PARAMETERS; i < v->inst->count; i++) expect_part(v, i, "a parameter");
     require_within(v, v->inst->count - 1U, v->options.max_function_args, "--max-function-args", "parameters");
-}
-
-static void check_cooperative_matrix(Validator *v) {
-    const Type *component = expect_part(v, TYPE_ELEMENT, "the component");
-    REQUIRE(v, is(component, NumberScalar), "the component, %s, must be a number", type_name(v, component));
-    if (component->contents & HoldsBfloat16) {
-        require_capability(v, CapabilityBFloat16CooperativeMatrixKHR, "a cooperative matrix of bfloat16");
-    }
-    if (component->contents & HoldsFloat8) {
-        require_capability(v, CapabilityFloat8CooperativeMatrixEXT, "a cooperative matrix of 8-bit floats");
-    }
-    static const char *const roles[] = {"the scope", "the row count", "the column count", "the use"};
-    for (uint32_t i = 1; i < v->inst->count; i++) expect(v, i, ConstantInt, roles[i - 1]);
-    uint64_t scope = ScopeSubgroup;
-    known_integer(v, operand(v, 1), &scope);
-    REQUIRE_RULE(v, "Scope-12243", scope == ScopeSubgroup || scope == ScopeWorkgroup,
-                 "the scope of a cooperative matrix must be Workgroup or Subgroup");
-    if (scope == ScopeWorkgroup) v->has_workgroup_matrix = true;
-    if (scope != ScopeWorkgroup || !v->is_thorough) return;
-    FOR_EACH_INST(mode, v->module, v->module->sections[SectionExecutionModes]) {
-        for (uint32_t i = MODE_VALUES; mode->operands[MODE_MODE] == ExecutionModeLocalSizeId && i < mode->count; i++) {
-            REQUIRE(v, mode->operands[i] < v->inst->id,
-                    "a matrix of Workgroup scope must come after the constants of LocalSizeId");
-        }
-    }
 }
 
 static void check_operands(Validator *v) {
@@ -251,7 +226,9 @@ static void check_operands(Validator *v) {
     case OpTypeSampledImage: check_image_type(v); break;
     case OpTypeFunction: check_function_type(v); break;
     case OpTypeCooperativeMatrixKHR:
-    case OpTypeCooperativeMatrixNV: check_cooperative_matrix(v); break;
+    case OpTypeCooperativeMatrixNV:
+        check_cooperative_matrix_type(v, expect_part(v, TYPE_ELEMENT, "the component"));
+        break;
     default: break;
     }
 }

@@ -1,11 +1,9 @@
 // Variables: their types, storage classes and initializers.
 #include "validate/rules.h"
 
-enum { UNTYPED_DATA = 1, UNTYPED_INITIALIZER };
-
 const Type *variable_data(const Validator *v, const Inst *variable) {
     if (variable->op == OpVariable) return as_type(v, variable->type)->element;
-    return variable->count > UNTYPED_DATA ? as_type(v, variable->operands[UNTYPED_DATA]) : &no_type;
+    return variable->count > UNTYPED_VARIABLE_DATA ? as_type(v, variable->operands[UNTYPED_VARIABLE_DATA]) : &no_type;
 }
 
 static void check_place(Validator *v, StorageClass storage) {
@@ -32,7 +30,7 @@ static void check_place(Validator *v, StorageClass storage) {
 }
 
 static void check_initializer(Validator *v, StorageClass storage, const Type *data) {
-    uint32_t index = v->inst->op == OpVariable ? VARIABLE_INITIALIZER : UNTYPED_INITIALIZER;
+    uint32_t index = v->inst->op == OpVariable ? VARIABLE_INITIALIZER : UNTYPED_VARIABLE_INITIALIZER;
     if (index >= v->inst->count) return;
     const Inst *value = inst_of(v, operand(v, index));
     REQUIRE(v, op_is_constant(value->op) || (is_variable(value) && inst_is_global(value)),
@@ -208,7 +206,7 @@ void check_variable(Validator *v) {
     REQUIRE(v, !IS_ONE_OF(storage, StorageClassGeneric, StorageClassPhysicalStorageBuffer), "no variable can be in %s",
             storage_name(storage));
     REQUIRE(v,
-            data->id || (v->inst->count <= UNTYPED_DATA &&
+            data->id || (v->inst->count <= UNTYPED_VARIABLE_DATA &&
                          !IS_ONE_OF(storage, StorageClassFunction, StorageClassPrivate, StorageClassWorkgroup)),
             "the variable needs a data type");
     check_place(v, storage);
