@@ -48,6 +48,10 @@ const char *job_keep(Job *job, const char *string) {
     return string ? arena_string(job->kept, string, strlen(string)) : NULL;
 }
 
+static smelt_status counted_as(const Job *job, smelt_status status) {
+    return status == SMELT_INVALID_INPUT && job->forced_status ? job->forced_status : status;
+}
+
 void job_vreport(Job *job, smelt_status status, smelt_diagnostic where, const char *format, va_list arguments) {
     bool is_error = where.severity == SMELT_ERROR;
     if (is_error && job->error_count == job->settings.max_diagnostics) {
@@ -62,8 +66,7 @@ void job_vreport(Job *job, smelt_status status, smelt_diagnostic where, const ch
     where.rule = job_keep(job, where.rule);
     where.flag = job_keep(job, where.flag);
     VEC_PUSH(job->kept, &job->diagnostics, where);
-    if (is_error && job->error_count++ == 0)
-        job->status = status == SMELT_INVALID_INPUT && job->forced_status ? job->forced_status : status;
+    if (is_error && job->error_count++ == 0) job->status = counted_as(job, status);
 }
 
 void job_report(Job *job, smelt_status status, smelt_diagnostic where, const char *format, ...) {
@@ -82,7 +85,7 @@ void job_fail_at(Job *job, smelt_status status, smelt_diagnostic where, const ch
     va_start(arguments, format);
     job_vreport(job, status, where, format, arguments);
     va_end(arguments);
-    job_unwind(job, job->status, NULL);
+    job_unwind(job, status, NULL);
 }
 
 void job_fail(Job *job, smelt_status status, const char *format, ...) {
@@ -94,7 +97,7 @@ void job_fail(Job *job, smelt_status status, const char *format, ...) {
 }
 
 void job_unwind(Job *job, smelt_status status, const char *message) {
-    job->status = status;
+    job->status = counted_as(job, status);
     job->last_words = message;
     longjmp(job->unwind, 1);
 }

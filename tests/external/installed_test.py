@@ -129,8 +129,11 @@ class InstalledTest(CommandTest):
         optimize = ["compile", "blur.spv", "--tools", "installed:opt", "-o", "out.metal"]
         self.fail_with(3, "Unknown flag '--nothing'", *optimize, "--pass", "installed:nothing", env=self.environment)
         self.write("wrong.spv", self.assemble(WRONG))
+        self.write("unended.spv", self.read("blur.spv")[:-4])
+        self.write("cut.spv", self.read("blur.spv")[:24])
+        copy = 'while [ $# -gt 2 ]; do shift; done; /bin/cp {}.spv "$1"'.format
         for script, words in [("echo out of luck; exit 9", "out of luck"), ("true", "wrote no SPIR-V"),
-                              ('while [ $# -gt 2 ]; do shift; done; /bin/cp wrong.spv "$1"', "that spirv-opt made")]:
+                              *((copy(name), "that spirv-opt made") for name in ("wrong", "unended", "cut"))]:
             self.script("bin/spirv-opt", f'[ $# = 1 ] && exit\n{script}')
             self.fail_with(3, words, *optimize, env=self.environment)
 
