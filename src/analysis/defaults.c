@@ -7,7 +7,7 @@ bool default_value(const Defaults *defaults, Id id, uint64_t *bits) {
     return place || ir_op(defaults->module, id) == OpUndef;
 }
 
-static bool default_lanes(const Defaults *defaults, Id id, Lanes *lanes) {
+bool default_lanes(const Defaults *defaults, Id id, Lanes *lanes) {
     const Inst *inst = ir_get(defaults->module, id);
     uint32_t place = map_get(&defaults->places, id), count = type_components(defaults->module, inst->type);
     *lanes = place ? defaults->values.data[place - 1] : (Lanes){0};

@@ -18,7 +18,8 @@ typedef struct Defaults {
 // Evaluates the scalar and vector specialization constants, but for operations on floats.
 Defaults defaults_evaluate(Arena *arena, const Module *module);
 
-// Of a scalar. False if it is not known.
+// Of a scalar or a vector, and of a scalar. Each is false if the value is not known.
+bool default_lanes(const Defaults *defaults, Id id, Lanes *lanes);
 bool default_value(const Defaults *defaults, Id id, uint64_t *bits);
 
 // 0 for a runtime array, and if the length is not known.

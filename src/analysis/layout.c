@@ -9,7 +9,7 @@ static uint64_t capped_product(uint64_t size, uint64_t count) {
 
 Extent natural_extent(const Module *module, Id type) {
     const Inst *inst = ir_get(module, type);
-    if (inst->op == OpTypePointer) return (Extent){POINTER_BYTES, POINTER_BYTES};
+    if (op_is_pointer_type(inst->op)) return (Extent){POINTER_BYTES, POINTER_BYTES};
     Id column = inst->op == OpTypeMatrix ? inst->operands[TYPE_ELEMENT] : type;
     uint32_t lanes = type_components(module, column), scalar = MAX(type_width(module, column) / 8, 1);
     uint32_t size = scalar * (lanes == 3 ? 4 : lanes);
@@ -40,7 +40,7 @@ static TypeSizes measure_struct(Arena *arena, const Layouts *layouts, const Inst
         sizes.natural.alignment = MAX(sizes.natural.alignment, member.alignment);
         sizes.locations += layout_of(layouts, type->operands[i])->locations;
         if (members[i].offset == UNDECORATED) continue;
-        bool is_pointer = ir_op(layouts->module, type->operands[i]) == OpTypePointer;
+        bool is_pointer = op_is_pointer_type(ir_op(layouts->module, type->operands[i]));
         uint64_t size = is_pointer ? POINTER_BYTES : member_size(layouts, type->operands[i], &members[i]);
         sizes.decorated = MAX(sizes.decorated, MIN(members[i].offset + size, size_limit));
     }
@@ -68,14 +68,28 @@ static TypeSizes measure_simple(const Module *module, Id type) {
     return (TypeSizes){natural, packed ? packed : natural.size, type, 0, vectors * each};
 }
 
+// Its length is a constant, and not a literal.
+static TypeSizes measure_long_vector(const Layouts *layouts, const Defaults *defaults, const Inst *type) {
+    Extent component = layout_of(layouts, type->operands[TYPE_ELEMENT])->natural;
+    uint64_t length;
+    uint64_t size =
+        default_value(defaults, type->operands[TYPE_LENGTH], &length) ? capped_product(component.size, length) : 0;
+    return (TypeSizes){{size, component.alignment}, size, type->id, 0, size > LOCATION_BYTES ? 2 : 1};
+}
+
+static TypeSizes measure(Arena *arena, const Layouts *layouts, const Defaults *defaults, const Inst *type) {
+    if (type->op == OpTypeStruct) return measure_struct(arena, layouts, type);
+    if (op_is_array_type(type->op)) return measure_array(layouts, defaults, type);
+    if (type->op == OpTypeVectorIdEXT) return measure_long_vector(layouts, defaults, type);
+    return measure_simple(layouts->module, type->id);
+}
+
 Layouts layouts_measure(Arena *arena, const Module *module, const Defaults *defaults) {
     Layouts layouts = {.module = module};
     VEC_PUSH(arena, &layouts.sizes, (TypeSizes){0});
     FOR_EACH_INST(type, module, module->sections[SectionGlobals]) {
         if (!op_is_type(type->op) || type->op == OpTypeFunction) continue;
-        TypeSizes sizes = type->op == OpTypeStruct     ? measure_struct(arena, &layouts, type)
-                          : op_is_array_type(type->op) ? measure_array(&layouts, defaults, type)
-                                                       : measure_simple(module, type->id);
+        TypeSizes sizes = measure(arena, &layouts, defaults, type);
         *map_at(arena, &layouts.places, type->id) = layouts.sizes.count;
         VEC_PUSH(arena, &layouts.sizes, sizes);
     }

@@ -10,6 +10,7 @@ typedef struct Reflector {
     Layouts layouts;
     const CLayout *c_layout; // NULL unless it is a module of kernels
     Resources resources;
+    const Inst *workgroup_size; // the built-in constant, or NULL
     VEC(smelt_type *) types;
     Ids type_ids;
     Map type_places;   // from 1
@@ -131,8 +132,9 @@ static uint64_t mark_uses(Reflector *reflector, const Inst *entry) {
                     reflector->used_by[*use] = entry->id;
                     const Inst *used = ir_get(module, *use);
                     if (used->op == OpFunction) VEC_PUSH(reflector->arena, &functions, *use);
-                    if (used->op != OpVariable || used->operands[VARIABLE_STORAGE] != StorageClassWorkgroup) continue;
-                    Extent extent = workgroup_extent(reflector, type_pointee(module, used->type));
+                    if (!op_is_variable(used->op) || used->operands[VARIABLE_STORAGE] != StorageClassWorkgroup)
+                        continue;
+                    Extent extent = workgroup_extent(reflector, variable_data_type(module, used));
                     workgroup_memory = round_up(workgroup_memory, MAX(extent.alignment, 1)) + extent.size;
                 }
             }
@@ -177,8 +179,8 @@ static StageVariables reflect_stage(Reflector *reflector, const Inst *entry, Sto
     StageVariables list = {0};
     for (uint32_t i = entry_interface(entry); i < entry->count; i++) {
         const Inst *variable = ir_operand(module, entry, i);
-        if (variable->op != OpVariable || variable->operands[VARIABLE_STORAGE] != (uint32_t)storage) continue;
-        const Inst *type = ir_get(module, type_pointee(module, variable->type));
+        if (!op_is_variable(variable->op) || variable->operands[VARIABLE_STORAGE] != (uint32_t)storage) continue;
+        const Inst *type = ir_get(module, variable_data_type(module, variable));
         Traits traits = traits_of(module, variable->id);
         if (type->op != OpTypeStruct || !ir_decoration(module, type->id, DecorationBlock)) {
             add_stage_variable(reflector, &list, type->id, &traits);
@@ -226,7 +228,7 @@ static smelt_entry_point *reflect_entry_point(Reflector *reflector, const Inst *
     entry_point->output_count = outputs.count;
 
     WorkgroupSize workgroup =
-        find_workgroup_size(reflector->module, &reflector->defaults, workgroup_size_constant(reflector->module), entry);
+        find_workgroup_size(reflector->module, &reflector->defaults, reflector->workgroup_size, entry);
     memcpy(entry_point->workgroup_size, workgroup.size, sizeof workgroup.size);
     memcpy(entry_point->workgroup_size_ids, workgroup.spec_ids, sizeof workgroup.spec_ids);
     return entry_point;
@@ -261,6 +263,7 @@ Reflection reflect_module(const Module *module) {
     reflector.defaults = defaults_evaluate(arena, module);
     reflector.layouts = layouts_measure(arena, module, &reflector.defaults);
     reflector.resources = find_resources(arena, module, &reflector.defaults);
+    reflector.workgroup_size = workgroup_size_constant(module);
     reflector.used_by = NEW_ARRAY(arena, uint32_t, module->id_count);
     CLayout c_layout;
     if (ir_has_capability(module, CapabilityKernel)) {

@@ -34,7 +34,7 @@ static bool has_writable_member(Arena *arena, const Module *module, const Inst *
 
 static Resource describe(Arena *arena, const Module *module, const Defaults *defaults, const Inst *variable) {
     Resource resource = {.variable = variable->id, .count = 1, .traits = traits_of(module, variable->id)};
-    const Inst *type = ir_get(module, type_pointee(module, variable->type));
+    const Inst *type = ir_get(module, variable_data_type(module, variable));
     for (; op_is_array_type(type->op); type = ir_operand(module, type, TYPE_ELEMENT)) {
         resource.count = (uint32_t)MIN((uint64_t)resource.count * default_array_length(defaults, type), UINT32_MAX);
         resource.rank++;
@@ -63,7 +63,7 @@ static int compare_resources(const void *left, const void *right) {
 Resources find_resources(Arena *arena, const Module *module, const Defaults *defaults) {
     Resources resources = {0};
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
-        if (inst->op != OpVariable) continue;
+        if (!op_is_variable(inst->op)) continue;
         StorageClass storage = inst->operands[VARIABLE_STORAGE];
         if (storage == StorageClassUniformConstant || storage == StorageClassUniform ||
             storage == StorageClassStorageBuffer || storage == StorageClassPushConstant) {
@@ -74,14 +74,21 @@ Resources find_resources(Arena *arena, const Module *module, const Defaults *def
     return resources;
 }
 
-// The constant that is the WorkgroupSize built-in, which overrides the execution modes; or NULL.
 const Inst *workgroup_size_constant(const Module *module) {
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
-        if (!inst->annotations || (inst->op != OpConstantComposite && inst->op != OpSpecConstantComposite)) continue;
+        if (!inst->annotations || !op_is_constant(inst->op)) continue;
         const uint32_t *built_in = ir_decoration(module, inst->id, DecorationBuiltIn);
-        if (built_in && *built_in == BuiltInWorkgroupSize && inst->count == 3) return inst;
+        if (built_in && *built_in == BuiltInWorkgroupSize && type_components(module, inst->type) == 3) return inst;
     }
     return NULL;
+}
+
+// The vector itself, if it is computed.
+static Id component_of(const Inst *vector, uint32_t index) {
+    if (IS_ONE_OF(vector->op, OpConstantComposite, OpSpecConstantComposite) && index < vector->count)
+        return vector->operands[index];
+    bool is_replicated = IS_ONE_OF(vector->op, OpConstantCompositeReplicateEXT, OpSpecConstantCompositeReplicateEXT);
+    return is_replicated ? vector->operands[0] : vector->id;
 }
 
 WorkgroupSize find_workgroup_size(const Module *module, const Defaults *defaults, const Inst *built_in,
@@ -95,12 +102,12 @@ WorkgroupSize find_workgroup_size(const Module *module, const Defaults *defaults
         if (mode->operands[MODE_MODE] == ExecutionModeLocalSize) memcpy(found.size, values, sizeof found.size);
         if (mode->operands[MODE_MODE] == ExecutionModeLocalSizeId) memcpy(found.constants, values, sizeof found.size);
     }
-    if (built_in) memcpy(found.constants, built_in->operands, sizeof found.constants);
     for (uint32_t i = 0; i < 3; i++) {
-        uint64_t size;
-        if (!found.constants[i] || !default_value(defaults, found.constants[i], &size)) continue;
+        if (built_in) found.constants[i] = component_of(built_in, i);
+        Lanes lanes;
+        if (!found.constants[i] || !default_lanes(defaults, found.constants[i], &lanes)) continue;
         const uint32_t *spec_id = ir_decoration(module, found.constants[i], DecorationSpecId);
-        found.size[i] = (uint32_t)size;
+        found.size[i] = (uint32_t)lanes.bits[built_in && found.constants[i] == built_in->id ? i : 0];
         found.spec_ids[i] = spec_id ? *spec_id : SMELT_NONE;
     }
     return found;

@@ -26,10 +26,11 @@ static inline bool resource_is_buffer(const Resource *resource) {
 typedef struct WorkgroupSize {
     uint32_t size[3];     // the default; 0 if there is none
     uint32_t spec_ids[3]; // SMELT_NONE unless a specialization constant is that dimension
-    Id constants[3];      // 0 where a literal gives it
+    Id constants[3];      // that give it; 0 where a literal does
 } WorkgroupSize;
 
-// The constant that is the built-in WorkgroupSize, or NULL; and the size, given that.
+// The constant that is the built-in WorkgroupSize, which overrides the execution modes, or NULL; and the size, given
+// that.
 const Inst *workgroup_size_constant(const Module *module);
 WorkgroupSize find_workgroup_size(const Module *module, const Defaults *defaults, const Inst *built_in,
                                   const Inst *entry);

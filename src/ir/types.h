@@ -59,6 +59,12 @@ static inline Id type_pointee(const Module *module, Id type) {
     return inst->op == OpTypePointer ? inst->operands[POINTER_POINTEE] : 0;
 }
 
+// What a variable holds; 0 for an untyped one that does not say.
+static inline Id variable_data_type(const Module *module, const Inst *variable) {
+    if (variable->op == OpVariable) return type_pointee(module, variable->type);
+    return variable->count > UNTYPED_VARIABLE_DATA ? variable->operands[UNTYPED_VARIABLE_DATA] : 0;
+}
+
 // How many parts a vector, matrix, array or struct has; 0 for any other type, or if it is not yet fixed.
 uint32_t type_part_count(const Module *module, Id type);
 
