@@ -1,9 +1,8 @@
 // Reading the command line.
 #include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 bool take_flag(Cli *cli, const char *name) {
     if (cli->options_ended || strcmp(*cli->next, name) != 0) return false;

@@ -1,7 +1,7 @@
 // smelt as
 #include <stdlib.h>
 
-#include "cli.h"
+#include "programs.h"
 
 static int run(Cli *cli) {
     smelt_assemble_options options = {.struct_size = sizeof options};

@@ -1,7 +1,6 @@
 // --out-dir: each input on its own, on several threads. Messages come in the order of the inputs.
 #include <pthread.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "batch.h"
 
@@ -41,7 +40,7 @@ static void compile_item(const Batch *batch, Item *item) {
     cli.makes_folders = true;
     smelt_input input = {.name = item->path};
     item->unit.inputs = (Inputs){&input, 1};
-    item->status = translate(&cli, batch->request, &item->unit, false);
+    item->status = translate(&cli, batch->request, &item->unit);
     item->unit.inputs = (Inputs){0};
     free((void *)input.data);
 }
@@ -76,12 +75,13 @@ static void work_on_threads(Batch *batch, size_t count) {
     free((void *)threads);
 }
 
-static int write_depfile(const Batch *batch) {
+static int write_depfile(const Batch *batch, const char *path) {
     Buffer rules = {0};
     for (size_t i = 0; i < batch->items.count; i++) {
-        if (batch->items.list[i].status == EXIT_DONE) add_rule(batch->cli, &rules, &batch->items.list[i].unit);
+        const Item *item = &batch->items.list[i];
+        if (item->status == EXIT_DONE) buffer_format(batch->cli, &rules, "%s", item->unit.rule.data);
     }
-    int status = write_output(batch->cli, batch->request->depfile, rules.data, rules.length);
+    int status = write_output(batch->cli, path, rules.data, rules.length);
     free(rules.data);
     return status;
 }
@@ -98,11 +98,10 @@ int run_batch(const Cli *cli, const Request *request, const Unit *whole, uint32_
     if (count) work_on_threads(&batch, thread_count < count ? thread_count : count);
     clear_progress(&batch);
 
-    int status = request->depfile ? write_depfile(&batch) : EXIT_DONE;
-    if (status > worst) worst = status;
+    if (whole->depfile) worst = worse_status(worst, write_depfile(&batch, whole->depfile));
     for (size_t i = 0; i < count; i++) {
         failed += batch.items.list[i].status != EXIT_DONE;
-        if (batch.items.list[i].status > worst) worst = batch.items.list[i].status;
+        worst = worse_status(worst, batch.items.list[i].status);
     }
     if (failed && !cli->json) say(cli, "%s: %zu of %zu failed\n", cli->command, failed, count);
     free((void *)batch.queue);

@@ -1,5 +1,4 @@
 #include <stdlib.h>
-#include <string.h>
 
 #include "batch.h"
 
@@ -122,18 +121,29 @@ static void protect_inputs(const Cli *shared, Items items) {
     free((void *)by_size);
 }
 
+static void check_depfile(const Cli *cli, const char *depfile, Items items) {
+    for (size_t i = 0; i < items.count; i++) {
+        const Item *item = &items.list[i];
+        const char *files[] = {item->path, item->unit.output, item->unit.reflection};
+        for (size_t k = 0; k < COUNT_OF(files); k++) {
+            if (is_one_file(cli, depfile, files[k])) usage_error(cli, "--depfile would replace '%s'", files[k]);
+        }
+    }
+}
+
 int plan_batch(const Cli *cli, const Request *request, const Unit *whole, Items *items) {
     int worst = EXIT_DONE;
     for (size_t i = 0; i < whole->inputs.count; i++) {
         Planner planner = {request, whole, items, whole->inputs.list[i].name};
-        if (strcmp(planner.argument, "-") == 0)
+        if (is_standard_stream(planner.argument))
             usage_error(cli, "standard input has no name to give an output in --out-dir");
         size_t before = items->count;
         int status = visit_modules(cli, planner.argument, add_item, &planner);
         if (!status && items->count == before)
             status = complain(cli, EXIT_USAGE, "'%s' holds no .spv file", planner.argument);
-        if (status > worst) worst = status;
+        worst = worse_status(worst, status);
     }
+    check_depfile(cli, whole->depfile, *items);
     refuse_clashes(cli, *items, by_output, output_of);
     if (whole->symbol) refuse_clashes(cli, *items, by_symbol, symbol_of);
     protect_inputs(cli, *items);
@@ -143,10 +153,9 @@ int plan_batch(const Cli *cli, const Request *request, const Unit *whole, Items 
 void release_items(Items *items) {
     for (size_t i = 0; i < items->count; i++) {
         Item *item = &items->list[i];
-        const void *strings[] = {item->path, item->log.data, item->unit.output, item->unit.reflection,
-                                 item->unit.symbol};
+        const void *strings[] = {item->path,        item->log.data,      item->unit.output, item->unit.reflection,
+                                 item->unit.symbol, item->unit.rule.data};
         for (size_t k = 0; k < COUNT_OF(strings); k++) free((void *)strings[k]);
-        release_names(&item->unit.dependencies);
     }
     free(items->list);
 }

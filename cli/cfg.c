@@ -1,7 +1,7 @@
 // smelt cfg
 #include <stdlib.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static int run(Cli *cli) {
     smelt_validate_options rules = {.struct_size = sizeof rules};

@@ -1,6 +1,5 @@
 // smelt compile
 #include <stdlib.h>
-#include <string.h>
 
 #include "compile.h"
 
@@ -42,7 +41,7 @@ static const Format *choose_format(const Cli *cli, const char *name, const Unit 
 static bool take_thread_count(Cli *cli, uint32_t *count) {
     const char *flag = *cli->next;
     if (!take_number(cli, "-j", count)) {
-        if (strncmp(flag, "-j", strlen("-j")) != 0 || !take_flag(cli, flag)) return false;
+        if (!begins_with(flag, "-j") || !take_flag(cli, flag)) return false;
         *count = parse_number(cli, "-j", flag + strlen("-j"));
     }
     if (!*count) usage_error(cli, "-j needs a number above 0");
@@ -59,7 +58,7 @@ static void take_argument(Cli *cli, Request *request, Unit *unit, Choices *choic
     }
     if (take_value(cli, "-o", &unit->output) || take_value(cli, "--out-dir", &choices->folder) ||
         take_value(cli, "--emit", &choices->format) || take_value(cli, "--reflect", &unit->reflection) ||
-        take_value(cli, "--embed", &unit->symbol) || take_value(cli, "--depfile", &request->depfile) ||
+        take_value(cli, "--embed", &unit->symbol) || take_value(cli, "--depfile", &unit->depfile) ||
         take_thread_count(cli, &choices->thread_count) ||
         take_command(cli, "--metal-compiler", &cli->tools.metal_compiler) ||
         take_command(cli, "--metal-linker", &cli->tools.metal_linker) ||
@@ -71,20 +70,43 @@ static void take_argument(Cli *cli, Request *request, Unit *unit, Choices *choic
     take_input(cli, &unit->inputs);
 }
 
+// The output alone may replace an input, as when a module is optimized in place.
+static void check_files_differ(const Cli *cli, const Unit *unit, const char *output) {
+    const struct {
+        const char *flag, *path;
+    } files[] = {{"-o", output}, {"--reflect", unit->reflection}, {"--depfile", unit->depfile}};
+    for (size_t i = 1; i < COUNT_OF(files); i++) {
+        for (size_t k = 0; k < i; k++) {
+            if (is_one_file(cli, files[k].path, files[i].path))
+                usage_error(cli, "%s and %s both name '%s'", files[k].flag, files[i].flag, files[i].path);
+        }
+        for (size_t k = 0; k < unit->inputs.count; k++) {
+            if (is_one_file(cli, files[i].path, unit->inputs.list[k].name))
+                usage_error(cli, "%s would replace '%s'", files[i].flag, unit->inputs.list[k].name);
+        }
+    }
+}
+
+// By embedding nothing, so that a bad one is refused before any work.
+static void check_symbol(const Cli *cli, const char *symbol) {
+    smelt_input nothing = {.struct_size = sizeof nothing};
+    smelt_embed_options options = {.struct_size = sizeof options, .symbol = symbol};
+    smelt_result *trial = smelt_embed(NULL, &nothing, &options);
+    int status = report(cli, trial);
+    smelt_result_destroy(trial);
+    if (status != EXIT_DONE) exit(status);
+}
+
 static void check_usage(const Cli *cli, const Request *request, const Unit *unit, const Choices *choices) {
     if (!unit->inputs.count) usage_error(cli, "no input file");
     if (unit->output && choices->folder) usage_error(cli, "give -o or --out-dir, not both");
     if (!unit->output && !choices->folder && !request->only_checks)
         usage_error(cli, "no output file: give -o FILE, or --out-dir DIR");
     if (choices->folder && !*choices->folder) usage_error(cli, "--out-dir needs a folder");
-    if (request->depfile && (request->only_checks || (unit->output && strcmp(unit->output, "-") == 0)))
+    if (unit->depfile && (request->only_checks || (unit->output && is_standard_stream(unit->output))))
         usage_error(cli, "--depfile needs an output that is a file");
-    if (!unit->symbol) return;
-    smelt_result *trial = smelt_embed(NULL, &(smelt_input){.struct_size = sizeof(smelt_input)},
-                                      &(smelt_embed_options){sizeof(smelt_embed_options), 0, unit->symbol});
-    int status = report(cli, trial);
-    smelt_result_destroy(trial);
-    if (status != EXIT_DONE) exit(status);
+    if (!choices->folder) check_files_differ(cli, unit, request->only_checks ? NULL : unit->output);
+    if (unit->symbol) check_symbol(cli, unit->symbol);
 }
 
 static void settle_format(Cli *cli, Request *request, const Unit *unit, const Choices *choices) {
@@ -120,6 +142,7 @@ static int run(Cli *cli) {
     while (*cli->next) take_argument(cli, &request, &unit, &choices);
     check_usage(cli, &request, &unit, &choices);
     settle_format(cli, &request, &unit, &choices);
+    request.makes_rules = unit.depfile != NULL;
     if (unit.reflection) request.options.flags |= SMELT_COMPILE_REFLECT;
     request.sources.clang.optimization = request.options.optimization;
     settle_source_flags(cli, &request.sources, unit.inputs);
@@ -130,9 +153,9 @@ static int run(Cli *cli) {
     if (choices.folder) unit.output = choices.folder;
     int status = choices.folder
                      ? run_batch(cli, &request, &unit, choices.thread_count ? choices.thread_count : processor_count())
-                     : translate(cli, &request, &unit, true);
+                     : translate(cli, &request, &unit);
     release_inputs(&unit.inputs);
-    release_names(&unit.dependencies);
+    free(unit.rule.data);
     release_source_flags(&request.sources);
     release_link_flags(&request.linking);
     release_optimize_flags(&request.options, &request.details);

@@ -1,7 +1,7 @@
 // The parts of `smelt compile`.
 #pragma once
 
-#include "cli.h"
+#include "flags.h"
 
 // What the flags ask for. It does not change once work has begun, so threads share it.
 typedef struct Request {
@@ -12,28 +12,28 @@ typedef struct Request {
     LinkFlags linking;
     SourceFlags sources;
     const char *extension; // of the outputs
-    const char *depfile;
-    bool only_checks;
+    bool only_checks, makes_rules;
 } Request;
 
 // One output, and what it is made of.
 typedef struct Unit {
     Inputs inputs;
-    const char *output, *reflection, *symbol; // each may be NULL
-    Names dependencies;                       // gathered if there is to be a depfile
+    const char *output, *reflection, *depfile, *symbol; // each may be NULL
+    Buffer rule;                                        // for a depfile, if the request makes them
 } Unit;
 
 // ---- translate.c ----
 
-// Returns an exit status. `writes_depfile` is for a unit that is not one of a batch.
-int translate(const Cli *cli, const Request *request, Unit *unit, bool writes_depfile);
+// Returns an exit status.
+int translate(const Cli *cli, const Request *request, Unit *unit);
 
 // ---- depfile.c ----
 
-// Adds the unit's rule, in Make's syntax. Returns an exit status, since that cannot hold every name.
-int add_rule(const Cli *cli, Buffer *depfile, const Unit *unit);
+// Gives the unit its rule, in Make's syntax. Returns an exit status, since that cannot hold every name.
+int make_rule(const Cli *cli, Unit *unit, Names dependencies);
 
 // ---- batch.c ----
 
-// Each of `whole`'s inputs on its own. Its output and its reflection are folders, and its symbol a prefix.
+// Each of `whole`'s inputs on its own. Its output and its reflection are folders, its symbol is a prefix, and its
+// depfile has the rules of all.
 int run_batch(const Cli *cli, const Request *request, const Unit *whole, uint32_t thread_count);

@@ -1,5 +1,4 @@
 // --depfile, in the part of Make's syntax that Ninja and CMake read too.
-#include <string.h>
 
 #include "compile.h"
 
@@ -36,14 +35,16 @@ static int add_file(const Cli *cli, Buffer *depfile, const char *before, const c
     return EXIT_DONE;
 }
 
-int add_rule(const Cli *cli, Buffer *depfile, const Unit *unit) {
+int make_rule(const Cli *cli, Unit *unit, Names dependencies) {
+    Buffer *depfile = &unit->rule;
     int status = add_file(cli, depfile, "", unit->output);
     buffer_format(cli, depfile, ":");
-    const Names lists[] = {unit->dependencies, cli->option_files};
+    const Names lists[] = {dependencies, cli->option_files};
     for (size_t k = 0; k < COUNT_OF(lists); k++) {
         for (size_t i = 0; i < lists[k].count && status == EXIT_DONE; i++) {
             const char *name = lists[k].list[i];
-            if (strcmp(name, "-") != 0 && !is_among(name, lists[k].list, i)) status = add_file(cli, depfile, " ", name);
+            if (!is_standard_stream(name) && !is_among(name, lists[k].list, i))
+                status = add_file(cli, depfile, " ", name);
         }
     }
     buffer_format(cli, depfile, "\n");

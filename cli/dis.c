@@ -1,8 +1,7 @@
 // smelt dis
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "programs.h"
 
 static const FlagBit flags[] = {
     {"--raw-id", SMELT_DISASSEMBLE_RAW_IDS},
@@ -27,7 +26,7 @@ static int run(Cli *cli) {
         else if (take_flag(cli, "--no-color")) coloring = ColorNever;
         else take_only_file(cli, &path);
     }
-    bool is_standard = strcmp(output, "-") == 0;
+    bool is_standard = is_standard_stream(output);
     if (is_standard && (coloring == ColorOnTerminal ? wants_color(cli, stdout) : coloring == ColorAlways)) {
         options.flags |= SMELT_DISASSEMBLE_COLOR;
     }

@@ -1,14 +1,14 @@
 #include "json_reader.h"
 
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
+
+#include "files.h"
 
 Node node_load(const Cli *cli, const char *file) {
     smelt_input input;
     if (!read_file(cli, file, 0, &input)) exit(EXIT_SYSTEM);
     const char *text = input.data;
-    size_t mark = input.size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+    size_t mark = byte_order_mark_size(text, input.size);
     json_error_t error;
     json_t *value = json_loadb(text + mark, input.size - mark, JSON_REJECT_DUPLICATES, &error);
     free((void *)input.data);

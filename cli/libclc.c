@@ -1,5 +1,6 @@
 // smelt libclc
 #include "cli.h"
+#include "smelt/link.h"
 
 static int run(Cli *cli) {
     smelt_link_options options = {.struct_size = sizeof options};

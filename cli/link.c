@@ -1,8 +1,7 @@
 // smelt link
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static int run(Cli *cli) {
     LinkFlags flags = {.options.flags = cli->stands_in ? SMELT_LINK_SKIP_VALIDATION : 0};
@@ -15,7 +14,7 @@ static int run(Cli *cli) {
             take_flag(cli, "--verify-ids") || take_tool_flag(cli)) {
             continue;
         }
-        if (!cli->options_ended && strncmp(*cli->next, "--fnvar-", strlen("--fnvar-")) == 0) {
+        if (!cli->options_ended && begins_with(*cli->next, "--fnvar-")) {
             usage_error(cli, "%s: Smelt does not make modules of SPV_INTEL_function_variants", *cli->next);
         }
         if (take_flag(cli, "--skip-validation")) flags.options.flags |= SMELT_LINK_SKIP_VALIDATION;

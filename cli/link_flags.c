@@ -1,8 +1,7 @@
 // The options of linking, which `link` and `compile` share.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static const FlagBit bits[] = {
     {"--create-library", SMELT_LINK_CREATE_LIBRARY},

@@ -1,6 +1,5 @@
 // Allocation that ends the program if it fails.
 #include <jansson.h>
-#include <stdarg.h>
 #include <stdlib.h>
 
 #include "cli.h"

@@ -1,10 +1,9 @@
 // Printing diagnostics, and choosing the exit status.
 #include <jansson.h>
-#include <stdarg.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "files.h"
+#include "smelt/optimize.h"
 
 static const char *const severities[] = {"error", "warning", "note"};
 
@@ -159,7 +158,7 @@ void usage_error(const Cli *cli, const char *format, ...) {
 
 int finish(const Cli *cli, smelt_result *result, const char *path) {
     fputs(smelt_result_report(result), stderr);
-    int status = report_beside(cli, result, strcmp(path, "-") == 0);
+    int status = report_beside(cli, result, is_standard_stream(path));
     if (status == EXIT_DONE) status = write_output(cli, path, smelt_result_data(result), smelt_result_size(result));
     smelt_result_destroy(result);
     return status;

@@ -1,8 +1,7 @@
 // The flags for Metal output.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static const FlagBit flags[] = {
     {"--argument-buffers", SMELT_MSL_ARGUMENT_BUFFERS},
@@ -22,6 +21,8 @@ static const FlagBit flags[] = {
 const char *const msl_version_names[] = {"2.0", "2.1", "2.2", "2.3", "2.4", "3.0", "3.1", "3.2"};
 const char *const msl_platform_names[] = {"macos", "ios"};
 const char *const msl_preset_names[] = {"none", "sdl3", "sokol"};
+const char *const msl_immediate_names[] = {"buffer_sizes", "min_depth",  "max_depth",     "first_view",
+                                           "view_count",   "draw_index", "global_offset", "work_dim"};
 static const char *const double_policies[] = {"refuse", "demote"};
 
 static bool take_choice(Cli *cli, const char *name, const char *const *choices, size_t count, const char *summary,

@@ -1,8 +1,8 @@
 // --options FILE.json, which docs/metal-options.md describes. What it says adds to the options so far, or overrides
 // them.
 #include <stdlib.h>
-#include <string.h>
 
+#include "flags.h"
 #include "json_reader.h"
 
 static const FlagBit switches[] = {
@@ -27,8 +27,6 @@ static const FlagBit switches[] = {
 
 // Each list of names is in the order of its enumeration.
 static const char *const slot_keys[] = {"index", "buffer", "texture", "sampler"};
-static const char *const immediates[] = {"buffer_sizes", "min_depth",  "max_depth",
-                                         "first_view",   "view_count", "draw_index"};
 static const char *const steps[] = {"vertex", "instance"};
 
 // clang-format off
@@ -114,9 +112,10 @@ static void read_sdl3_counts(Node *top, smelt_msl_options *options) {
 }
 
 static void read_offsets(Node *top, smelt_msl_options *options) {
+    enum { FIRST_KERNEL_ITEM = SMELT_MSL_IMMEDIATE_GLOBAL_OFFSET }; // which Smelt alone places
     Node offsets = node_member(top, "immediate_offsets");
-    for (smelt_msl_placement placement = {0}; placement.item < COUNT_OF(immediates); placement.item++) {
-        if (!optional(&offsets, immediates[placement.item], &placement.offset)) continue;
+    for (smelt_msl_placement placement = {0}; placement.item < FIRST_KERNEL_ITEM; placement.item++) {
+        if (!optional(&offsets, msl_immediate_names[placement.item], &placement.offset)) continue;
         size_t place = 0;
         while (place < options->placement_count && options->placements[place].item != placement.item) place++;
         if (place < options->placement_count) ((smelt_msl_placement *)options->placements)[place] = placement;

@@ -1,8 +1,7 @@
 // smelt opt, which takes the flags of spirv-opt. docs/optimizer.md has the same table.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 enum { MOST_PASSES = 3, RECIPE_COUNT = 3 };
 
@@ -55,6 +54,7 @@ static const PeerFlag peer_flags[] = {
     {"--vector-dce", {"dead-code", "simplify"}},
 };
 
+// Only spirv-opt has these. One that is also in the table above is here for its form with a value.
 static const char *const refused_flags[] = {
     "--amd-ext-to-khr",
     "--canonicalize-ids",
@@ -152,7 +152,7 @@ static bool take_option(Cli *cli, Request *request) {
            take_validate_flag(cli, &request->rules);
 }
 
-// The file holds flags, and comment lines that begin with #.
+// The file holds flags, and comments from a # to the end of the line.
 static void take_config(Cli *cli, Request *request, const char *path) {
     if (request->has_config) usage_error(cli, "-Oconfig may be given only once");
     request->has_config = true;

@@ -1,8 +1,7 @@
 // The optimizer's flags that `smelt compile` and `smelt opt` share.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static const FlagBit flags[] = {
     {"--preserve-bindings", SMELT_OPTIMIZE_PRESERVE_BINDINGS},
@@ -21,9 +20,7 @@ static const FlagBit flags[] = {
 };
 
 void add_pass(const Cli *cli, smelt_optimize_options *options, const char *name) {
-    const char **names = grown(cli, options->passes, options->pass_count, sizeof *names);
-    names[options->pass_count++] = name;
-    options->passes = names;
+    APPEND(cli, options->passes, options->pass_count, name);
 }
 
 void add_specialization(const Cli *cli, const smelt_specialization **list, size_t *count, const char *option,
@@ -31,9 +28,8 @@ void add_specialization(const Cli *cli, const smelt_specialization **list, size_
     char *value = strchr(text, separator);
     if (!value) usage_error(cli, "%s takes ID%cVALUE, not '%s'", option, separator, text);
     *value++ = '\0';
-    smelt_specialization *items = grown(cli, *list, *count, sizeof *items);
-    items[(*count)++] = (smelt_specialization){parse_number(cli, option, text), value};
-    *list = items;
+    smelt_specialization item = {parse_number(cli, option, text), value};
+    APPEND(cli, *list, *count, item);
 }
 
 bool take_level(Cli *cli, smelt_compile_options *options) {

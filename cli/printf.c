@@ -1,8 +1,9 @@
 // smelt printf
 #include <stdlib.h>
-#include <string.h>
 
 #include "json_reader.h"
+#include "programs.h"
+#include "smelt/msl.h"
 
 static int decode(const Cli *cli, Node *reflection, const char *path) {
     Node metal = node_member(reflection, "metal"), list = node_member(&metal, "printf_formats");

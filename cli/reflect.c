@@ -1,8 +1,8 @@
 // smelt reflect
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
+#include "reflection_json.h"
 
 static int reflect(const Cli *cli, const smelt_input *input, const smelt_validate_options *rules, const char *output) {
     smelt_result *result = UNINTERRUPTED(smelt_reflect(cli->context, input, rules));

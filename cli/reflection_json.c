@@ -1,9 +1,10 @@
-// Reflection as the JSON that docs/reflection.md describes. A helper that returns NULL leaves its field out.
+// A helper that returns NULL leaves its field out.
+#include "reflection_json.h"
+
 #include <jansson.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static const char *const type_kinds[] = {"other",  "bool",  "int",    "uint",    "float", "vector",
                                          "matrix", "array", "struct", "pointer", "image", "sampler"};
@@ -21,8 +22,6 @@ static const char *const resource_kinds[] = {"other",
                                              "acceleration_structure"};
 static const char *const argument_kinds[] = {"other", "value", "pointer", "image", "sampler"};
 static const char *const address_spaces[] = {"private", "global", "constant", "local", "generic"};
-static const char *const immediate_items[] = {"buffer_sizes", "min_depth",  "max_depth",     "first_view",
-                                              "view_count",   "draw_index", "global_offset", "work_dim"};
 static const char *const metal_argument_kinds[] = {"buffer", "threadgroup", "texture", "sampler", "value"};
 
 static json_t *optional(uint32_t number) { return number == SMELT_NONE ? NULL : json_integer(number); }
@@ -124,8 +123,8 @@ static json_t *describe_stage_variable(const void *item) {
 
 static json_t *describe_immediate(const void *item) {
     const smelt_msl_immediate_item *immediate = item;
-    return json_pack("{ss sI sI}", "item", immediate_items[immediate->item], "offset", (json_int_t)immediate->offset,
-                     "size", (json_int_t)immediate->size);
+    return json_pack("{ss sI sI}", "item", msl_immediate_names[immediate->item], "offset",
+                     (json_int_t)immediate->offset, "size", (json_int_t)immediate->size);
 }
 
 static json_t *describe_vertex_buffer(const void *item) {
@@ -216,7 +215,7 @@ static json_t *describe_library(const smelt_msl_library *metal) {
         metal->printf_format_count ? list_of(metal->printf_formats, metal->printf_format_count, describe_format) : NULL;
     return json_pack("{so ss ss sb sb so*}", "version",
                      json_sprintf("%u.%u", metal->version / 100, metal->version % 100),      //
-                     "platform", metal->platform == SMELT_MSL_IOS ? "ios" : "macos",         //
+                     "platform", msl_platform_names[metal->platform],                        //
                      "math_mode", metal->math_mode == SMELT_MSL_MATH_FAST ? "fast" : "safe", //
                      "preserve_invariance", metal->preserve_invariance, "enable_logging", metal->enable_logging,
                      "printf_formats", formats);

@@ -1,8 +1,7 @@
 // Inputs that go through clang or glslang: their flags, and where to find them.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "programs.h"
 
 // LLVM has built its SPIR-V target by default since version 20. Distributions name each version apart, and their
 // plain `clang` is often older.
@@ -25,8 +24,6 @@ static const Source *source_named(const char *path) {
 }
 
 bool is_for_clang(const char *path) { return source_named(path) != NULL; }
-
-static bool begins_with(const char *text, const char *prefix) { return strncmp(text, prefix, strlen(prefix)) == 0; }
 
 static void add_for_both(const Cli *cli, SourceFlags *flags, const char *argument) {
     APPEND(cli, flags->clang.arguments, flags->clang.argument_count, argument);
@@ -114,7 +111,7 @@ int read_module(const Cli *cli, const SourceFlags *flags, smelt_input *input, Na
     const char *path = input->name;
     smelt_input named = {.struct_size = sizeof named, .name = path};
     *input = named;
-    if (dependencies && strcmp(path, "-") != 0) add_name(cli, dependencies, path);
+    if (dependencies && !is_standard_stream(path)) add_name(cli, dependencies, path);
     if (is_for_clang(path)) return run_clang(cli, flags, input, dependencies);
     if (!read_input(cli, path, input)) return EXIT_SYSTEM;
 

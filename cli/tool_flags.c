@@ -1,8 +1,7 @@
 // The flags that name other programs, and the library's context that they make.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "programs.h"
 
 static const FlagBit stages[] = {
     {"as", SMELT_INSTALLED_ASSEMBLER}, {"val", SMELT_INSTALLED_VALIDATOR}, {"opt", SMELT_INSTALLED_OPTIMIZER}};
@@ -11,8 +10,7 @@ static uint32_t parse_stages(const Cli *cli, const char *text) {
     if (strcmp(text, "native") == 0) return 0;
     if (strcmp(text, "installed") == 0) return SMELT_INSTALLED_ALL;
     uint32_t chosen = 0;
-    size_t prefix = strlen("installed:");
-    for (const char *name = strncmp(text, "installed:", prefix) == 0 ? text + prefix : ""; *name;) {
+    for (const char *name = begins_with(text, "installed:") ? text + strlen("installed:") : ""; *name;) {
         size_t length = strcspn(name, ","), i = 0;
         while (i < COUNT_OF(stages) && (strlen(stages[i].name) != length || strncmp(name, stages[i].name, length) != 0))
             i++;
@@ -87,7 +85,7 @@ void locate_command(Cli *cli, const char *const **command, const char *const *us
 
 static bool names_installed_pass(const smelt_optimize_options *details) {
     for (size_t i = 0; details && i < details->pass_count; i++) {
-        if (strncmp(details->passes[i], SMELT_INSTALLED_PASS, strlen(SMELT_INSTALLED_PASS)) == 0) return true;
+        if (begins_with(details->passes[i], SMELT_INSTALLED_PASS)) return true;
     }
     return false;
 }

@@ -1,16 +1,14 @@
 // From a unit's inputs to its files.
 #include <stdlib.h>
-#include <string.h>
 
 #include "compile.h"
+#include "reflection_json.h"
 
 // Returns the worst of the exit statuses.
-static int read_modules(const Cli *cli, const Request *request, Unit *unit) {
-    Names *dependencies = request->depfile ? &unit->dependencies : NULL;
+static int read_modules(const Cli *cli, const Request *request, Unit *unit, Names *dependencies) {
     int worst = EXIT_DONE;
     for (size_t i = 0; i < unit->inputs.count; i++) {
-        int status = read_module(cli, &request->sources, &unit->inputs.list[i], dependencies);
-        if (status > worst) worst = status;
+        worst = worse_status(worst, read_module(cli, &request->sources, &unit->inputs.list[i], dependencies));
     }
     return worst;
 }
@@ -27,40 +25,46 @@ static smelt_result *compile(const Cli *cli, const Request *request, Inputs inpu
         (request->only_checks ? smelt_msl_check : smelt_compile)(cli->context, inputs.list, inputs.count, &options));
 }
 
-// All of them or none.
-static int write_files(const Cli *cli, const Request *request, const Unit *unit, const smelt_result *result,
-                       bool writes_depfile) {
+// All of them or none. `made` has the output's bytes.
+static int write_files(const Cli *cli, const Request *request, const Unit *unit, const smelt_result *made,
+                       const smelt_reflection *reflection) {
     Output outputs[3];
     size_t count = 0;
-    int status = EXIT_DONE;
-    smelt_input made = {sizeof made, smelt_result_data(result), smelt_result_size(result), NULL};
-    smelt_result *header =
-        unit->symbol
-            ? smelt_embed(cli->context, &made, &(smelt_embed_options){sizeof(smelt_embed_options), 0, unit->symbol})
-            : NULL;
-    if (unit->symbol) status = report(cli, header);
-    if (header) made = (smelt_input){.data = smelt_result_data(header), .size = smelt_result_size(header)};
+    char *json = unit->reflection ? reflection_json(cli, reflection) : NULL;
+    if (json) outputs[count++] = (Output){unit->reflection, json, strlen(json)};
+    if (unit->depfile) outputs[count++] = (Output){unit->depfile, unit->rule.data, unit->rule.length};
+    if (!request->only_checks)
+        outputs[count++] = (Output){unit->output, smelt_result_data(made), smelt_result_size(made)};
+    int status = write_outputs(cli, outputs, count);
+    free(json);
+    return status;
+}
 
-    Buffer rule = {0};
-    char *reflection = unit->reflection ? reflection_json(cli, smelt_result_reflection(result)) : NULL;
-    if (reflection) outputs[count++] = (Output){unit->reflection, reflection, strlen(reflection)};
-    if (request->depfile && status == EXIT_DONE) status = add_rule(cli, &rule, unit);
-    if (request->depfile && writes_depfile) outputs[count++] = (Output){request->depfile, rule.data, rule.length};
-    if (!request->only_checks) outputs[count++] = (Output){unit->output, made.data, made.size};
-    if (status == EXIT_DONE) status = write_outputs(cli, outputs, count);
-    free(rule.data);
-    free(reflection);
+static int write_as_header(const Cli *cli, const Request *request, const Unit *unit, const smelt_result *result) {
+    smelt_input bytes = {
+        .struct_size = sizeof bytes, .data = smelt_result_data(result), .size = smelt_result_size(result)};
+    smelt_embed_options options = {.struct_size = sizeof options, .symbol = unit->symbol};
+    smelt_result *header = smelt_embed(cli->context, &bytes, &options);
+    int status = report(cli, header);
+    if (status == EXIT_DONE) status = write_files(cli, request, unit, header, smelt_result_reflection(result));
     smelt_result_destroy(header);
     return status;
 }
 
-int translate(const Cli *cli, const Request *request, Unit *unit, bool writes_depfile) {
-    int status = read_modules(cli, request, unit);
+int translate(const Cli *cli, const Request *request, Unit *unit) {
+    Names dependencies = {0};
+    int status = read_modules(cli, request, unit, request->makes_rules ? &dependencies : NULL);
+    if (status == EXIT_DONE && request->makes_rules) status = make_rule(cli, unit, dependencies);
+    release_names(&dependencies);
     if (status != EXIT_DONE) return status;
+
     smelt_result *result = compile(cli, request, unit->inputs);
     say(cli, "%s", smelt_result_report(result));
     status = report(cli, result);
-    if (status == EXIT_DONE) status = write_files(cli, request, unit, result, writes_depfile);
+    if (status == EXIT_DONE) {
+        status = unit->symbol ? write_as_header(cli, request, unit, result)
+                              : write_files(cli, request, unit, result, smelt_result_reflection(result));
+    }
     smelt_result_destroy(result);
     return status;
 }

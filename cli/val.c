@@ -1,7 +1,7 @@
 // smelt val
 #include <stdlib.h>
 
-#include "cli.h"
+#include "flags.h"
 
 static int validate_file(const Cli *cli, const char *path, const void *options) {
     smelt_input input;
@@ -22,8 +22,7 @@ static int run(Cli *cli) {
     open_context(cli, NULL, NULL);
     int worst = inputs.count ? EXIT_DONE : validate_file(cli, "-", &options);
     for (size_t i = 0; i < inputs.count; i++) {
-        int status = visit_modules(cli, inputs.list[i].name, validate_file, &options);
-        if (status > worst) worst = status;
+        worst = worse_status(worst, visit_modules(cli, inputs.list[i].name, validate_file, &options));
     }
     release_inputs(&inputs);
     return worst;

@@ -1,7 +1,6 @@
 // The flags that say which modules are valid, for every command that validates.
-#include <string.h>
 
-#include "cli.h"
+#include "flags.h"
 
 const char validate_flags_help[] =
     "\nValidation:\n"

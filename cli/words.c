@@ -1,8 +1,7 @@
 // Arguments that come as text: response files, and the commands of other programs.
 #include <stdlib.h>
-#include <string.h>
 
-#include "cli.h"
+#include "files.h"
 
 enum { MOST_RESPONSE_FILES = 1000 }; // which ends one that names itself
 
@@ -47,7 +46,7 @@ char *read_text(Cli *cli, const char *path) {
     text[file.size] = '\0';
     if (strlen(text) != file.size) usage_error(cli, "'%s' is not UTF-8 text", path);
     add_name(cli, &cli->option_files, path);
-    return text + (strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+    return text + byte_order_mark_size(text, file.size);
 }
 
 bool take_response_file(Cli *cli) {

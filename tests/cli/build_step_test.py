@@ -42,6 +42,25 @@ class BuildStepTest(CommandTest):
         for symbol in "", "1a", "a-b", "a; int b", "é", "int", "class", "__x":
             self.fail_with(2, "the symbol", "compile", "in.spvasm", "--embed", symbol, "-o", "out.spv.h")
 
+    def test_two_outputs_cannot_be_one_file(self):
+        self.write("old", "old")
+        (self.folder / "link").symlink_to("old")
+        (self.folder / "here").symlink_to(".")
+        command = ["compile", "in.spvasm", "--emit=spv"]
+        for first, second in ("-o", "--reflect"), ("-o", "--depfile"), ("--reflect", "--depfile"):
+            for one, other in ("new", "new"), ("new", "./new"), ("new", "here/new"), ("old", "link"):
+                self.fail_with(2, f"{first} and {second} both name", *command, "-o", "out", first, one, second, other)
+        self.assertEqual(self.read("old"), b"old")
+        self.succeed(*command, "-o", os.devnull, "--reflect", os.devnull)
+        for name in "out/in.spv", "out/in.json":
+            self.fail_with(2, f"would replace '{name}'", *command, "--out-dir=out", "--reflect=out", "--depfile", name)
+
+    def test_only_the_output_may_replace_an_input(self):
+        for flags in ["-o", "out.spv", "--reflect"], ["-o", "out.spv", "--depfile"], ["--out-dir=out", "--depfile"]:
+            self.fail_with(2, "would replace 'in.spvasm'", "compile", "in.spvasm", *flags, "./in.spvasm")
+        self.assertEqual(self.read("in.spvasm"), SHADER)
+        self.succeed("compile", "in.spvasm", "-o", "in.spvasm")
+
     def test_response_files(self):
         self.write("it's \"here\".spvasm", SHADER)
         self.write("inner", "\ufeff--emit\r\nspv\r\n")

@@ -1,4 +1,5 @@
 #include "call.h"
+#include "reflection_json.h"
 
 #include <jansson.h>
 #include <stdlib.h>

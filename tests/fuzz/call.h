@@ -1,7 +1,7 @@
 // A call's options, which the dice choose as flags of the program, so that a finding can be repeated with it.
 #pragma once
 
-#include "cli.h"
+#include "flags.h"
 #include "fuzz.h"
 
 enum { MOST_LINE_BYTES = 4096 };

@@ -1,5 +1,6 @@
 // Any text is assembled or refused. Any module is disassembled up to its fault, judged, and if it is valid reflected.
 #include "call.h"
+#include "smelt/reflect.h"
 
 // Text with raw ids, assembled with those ids, must disassemble to itself.
 static void check_round_trip(const smelt_input *module) {
