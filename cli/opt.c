@@ -110,7 +110,6 @@ static void add_their_pass(Cli *cli, Request *request, const char *flag) {
 
 static bool take_peer_flag(Cli *cli, Request *request) {
     smelt_optimize_options *details = &request->details;
-    const char *value;
     for (size_t i = 0; i < COUNT_OF(peer_flags); i++) {
         if (!take_flag(cli, peer_flags[i].name)) continue;
         for (size_t k = 0; k < MOST_PASSES && peer_flags[i].passes[k]; k++)
@@ -120,22 +119,29 @@ static bool take_peer_flag(Cli *cli, Request *request) {
         else add_their_pass(cli, request, peer_flags[i].name);
         return true;
     }
+    return false;
+}
+
+static bool take_setting(Cli *cli, Request *request) {
+    smelt_optimize_options *details = &request->details;
+    const char *value;
     if (take_value(cli, "--pass", &value)) {
         add_pass(cli, details, value);
         add_pass(cli, &request->theirs, value);
-        return true;
-    }
-    if (take_flag(cli, "--print-all")) {
+    } else if (take_flag(cli, "--print-all")) {
         details->print_after = "all";
-        return true;
-    }
-    if (take_value(cli, "--set-spec-const-default-value", &value)) {
+    } else if (take_value(cli, "--set-spec-const-default-value", &value)) {
         for (char *pair = strtok((char *)value, blanks); pair; pair = strtok(NULL, blanks)) {
             add_specialization(cli, &details->defaults, &details->default_count, "--set-spec-const-default-value", pair,
                                ':');
         }
-        return true;
+    } else {
+        return false;
     }
+    return true;
+}
+
+static bool take_refused_flag(Cli *cli, Request *request) {
     size_t length = strcspn(*cli->next, "=");
     for (size_t i = 0; !cli->options_ended && i < COUNT_OF(refused_flags); i++) {
         if (strlen(refused_flags[i]) == length && strncmp(refused_flags[i], *cli->next, length) == 0) {
@@ -148,8 +154,8 @@ static bool take_peer_flag(Cli *cli, Request *request) {
 }
 
 static bool take_option(Cli *cli, Request *request) {
-    return take_peer_flag(cli, request) || take_optimize_flag(cli, &request->options, &request->details) ||
-           take_validate_flag(cli, &request->rules);
+    return take_peer_flag(cli, request) || take_setting(cli, request) || take_refused_flag(cli, request) ||
+           take_optimize_flag(cli, &request->options, &request->details) || take_validate_flag(cli, &request->rules);
 }
 
 // The file holds flags, and comments from a # to the end of the line.

@@ -9,7 +9,6 @@
 #include "api/optimize.h"
 #include "api/recheck.h"
 #include "ir/copy.h"
-#include "ir/load.h"
 #include "ir/store.h"
 #include "kernel/drivers.h"
 #include "validate/validate.h"

@@ -103,8 +103,7 @@ smelt_id smelt_build_integer(smelt_builder *builder, smelt_id type, uint64_t val
 // The nearest IEEE 754 float, with ties to even. Each step is exact, so the caller's rounding mode has no say.
 static uint64_t nearest_float(double value, uint32_t width) {
     enum { DOUBLE_FRACTION_BITS = 52 };
-    uint64_t bits;
-    memcpy(&bits, &value, sizeof bits);
+    uint64_t bits = (DoubleBits){value}.bits;
     if (width == 64) return bits;
     int fraction_bits = width == 16 ? 10 : 23, least_exponent = width == 16 ? -14 : -126;
     uint64_t sign = bits >> 63 << (width - 1), unit = (uint64_t)1 << fraction_bits;

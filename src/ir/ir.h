@@ -115,7 +115,6 @@ typedef struct Module {
 
     // Ids below loaded_count are the instructions of the input, all of them, in its order.
     Id loaded_count;
-    uint32_t loaded_bound;
     Origin *origins;
     const struct SourceMap *source_map; // NULL unless the input was assembly
 

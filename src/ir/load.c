@@ -178,7 +178,6 @@ Module *ir_load(Job *job, const Stream *stream, uint32_t max_id_bound) {
     module->generator = stream->generator;
     module->schema = stream->schema;
     module->source_map = stream->source_map;
-    module->loaded_bound = stream->bound;
 
     Loader loader = {.module = module, .stream = stream, .arena = arena_open(job)};
     loader.id_limit = find_instructions(&loader);
