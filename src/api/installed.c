@@ -53,10 +53,11 @@ void optimize_installed(Module *module, Strings flags, uint32_t keeps, const sme
     Job *job = module->job;
     Arena *arena = arena_open(job);
     Stream before = stored_stream(arena, module), after = run_optimizer(arena, &before, flags, keeps, rules);
-    assume_failure(job, SMELT_SYSTEM_ERROR, "what follows is wrong with the module that spirv-opt made");
+    uint32_t note =
+        assume_failure(job, SMELT_SYSTEM_ERROR, "what follows is wrong with the module that spirv-opt made");
     Module *optimized = ir_load(job, &after, rules->max_id_bound);
     validate_module(optimized, rules, ValidateCore);
-    withdraw_failure(job);
+    withdraw_failure(job, note);
     *module = *optimized;
     arena_close(arena);
 }

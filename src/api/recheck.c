@@ -20,20 +20,22 @@ void write_assembly(Text *text, const Module *module) {
 }
 
 // Said beforehand, since a failure does not come back here.
-void assume_failure(Job *job, smelt_status status, const char *excuse) {
+uint32_t assume_failure(Job *job, smelt_status status, const char *excuse) {
     job_report(job, SMELT_OK, (smelt_diagnostic){.severity = SMELT_NOTE}, "%s", excuse);
     job->forced_status = status;
+    return job->diagnostics.count - 1;
 }
 
-void withdraw_failure(Job *job) {
+void withdraw_failure(Job *job, uint32_t note) {
     job->forced_status = SMELT_OK;
-    job->diagnostics.count--;
+    smelt_diagnostic *list = job->diagnostics.data;
+    memmove(&list[note], &list[note + 1], (--job->diagnostics.count - note) * sizeof *list); // warnings may follow it
 }
 
 void validate_again(const Module *module, const smelt_validate_options *rules, smelt_status status,
                     const char *excuse) {
     Job *job = module->job;
-    assume_failure(job, status, excuse);
+    uint32_t note = assume_failure(job, status, excuse);
     Arena *arena = arena_open(job);
     Stream stream = stored_stream(arena, module);
     Module *reloaded = ir_load(job, &stream, rules->max_id_bound);
@@ -42,5 +44,5 @@ void validate_again(const Module *module, const smelt_validate_options *rules, s
     validate_module(reloaded, rules, is_theirs ? ValidateCore : ValidateAll);
     ir_destroy(reloaded);
     arena_close(arena);
-    withdraw_failure(job);
+    withdraw_failure(job, note);
 }

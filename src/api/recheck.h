@@ -8,8 +8,9 @@
 Stream stored_stream(Arena *arena, const Module *module);
 
 // Between these two, invalid input fails the job with `status`, and has `excuse` as a note before its errors.
-void assume_failure(Job *job, smelt_status status, const char *excuse);
-void withdraw_failure(Job *job);
+// The first returns the note's index, for the second.
+uint32_t assume_failure(Job *job, smelt_status status, const char *excuse);
+void withdraw_failure(Job *job, uint32_t note);
 
 void write_assembly(Text *text, const Module *module);
 

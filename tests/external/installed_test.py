@@ -125,6 +125,11 @@ class InstalledTest(CommandTest):
         self.run_recorded("compile", "blur.spv", "--tools", "installed", "-o", "out.spv")
         self.fail_with(3, "spirv-as is needed", "val", "in.spvasm", "--tools", "installed", env=self.environment)
 
+    def test_a_warning_on_the_second_validation_is_no_failure(self):
+        self.script("bin/spirv-val", '[ "$1" = --version ] || echo "warning: careful"')
+        done = self.start("link", "blur.spv", "--tools", "installed:val", "-o", "out.spv", env=self.environment)
+        self.assertEqual((done.returncode, done.stderr), (0, b"blur.spv: warning: careful\n" * 2))
+
     def test_a_broken_tool_is_not_a_verdict(self):
         optimize = ["compile", "blur.spv", "--tools", "installed:opt", "-o", "out.metal"]
         self.fail_with(3, "Unknown flag '--nothing'", *optimize, "--pass", "installed:nothing", env=self.environment)
