@@ -12,7 +12,7 @@ void api_read_struct(Job *job, void *ours, size_t size, const void *theirs) {
 
 void api_check_context(Job *job, const smelt_context *context) {
     if (!context || context->copies.status == SMELT_OK) return;
-    job_fail(job, SMELT_INVALID_ARGUMENT, "in the context's tools, %s", context->copies.diagnostics.data->message);
+    job_fail(job, SMELT_INVALID_ARGUMENT, "in the context's options, %s", context->copies.diagnostics.data->message);
 }
 
 void api_check_reserved(Job *job, uint32_t field) {

@@ -23,11 +23,18 @@ static const smelt_tools *keep_tools(Job *job, const smelt_tools *theirs) {
     return tools;
 }
 
+typedef struct Making {
+    const smelt_context_options *given;
+    smelt_context_options *settings;
+} Making;
+
 static void keep_settings(Job *job, void *argument) {
-    smelt_context_options *settings = argument;
+    const Making *making = argument;
+    smelt_context_options *settings = making->settings, known;
     const smelt_tools *theirs = settings->tools;
     settings->tools = NULL;
     settings->result_cache = job_keep(job, settings->result_cache);
+    READ_STRUCT(job, known, making->given); // which refuses what this version lacks
     if (theirs) settings->tools = keep_tools(job, theirs);
 }
 
@@ -39,8 +46,9 @@ smelt_context *smelt_context_create(const smelt_context_options *options) {
     if (!context) return NULL;
     context->settings = settings;
     job_init(&context->copies, &(smelt_context_options){.allocator = settings.allocator});
-    if (!settings.tools && !settings.result_cache) return context;
-    if (job_run(&context->copies, keep_settings, &context->settings) != SMELT_OUT_OF_MEMORY) return context;
+    if (!settings.tools && !settings.result_cache && given.struct_size <= sizeof given) return context;
+    if (job_run(&context->copies, keep_settings, &(Making){options, &context->settings}) != SMELT_OUT_OF_MEMORY)
+        return context;
     smelt_context_destroy(context);
     return NULL;
 }

@@ -61,6 +61,20 @@ static void structs_of_other_versions_are_read(void **state) {
     assert_int_equal(status_of(smelt_validate(NULL, NULL, NULL)), SMELT_INVALID_ARGUMENT);
 }
 
+static void a_newer_context_is_refused_only_for_what_it_sets(void **state) {
+    (void)state;
+    struct {
+        smelt_context_options known;
+        uint64_t added;
+    } newer = {.known.struct_size = sizeof newer};
+    for (; newer.added < 2; newer.added++) {
+        smelt_context *context = smelt_context_create(&newer.known);
+        assert_int_equal(status_of(smelt_assemble(context, &good, NULL)),
+                         newer.added ? SMELT_INVALID_ARGUMENT : SMELT_OK);
+        smelt_context_destroy(context);
+    }
+}
+
 // Each prefix has an allocation of its own and an odd address, so that the sanitizers see any read past it.
 static void every_truncation_is_refused(void **state) {
     (void)state;
@@ -154,6 +168,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_failed_call_has_diagnostics_and_no_output),
         cmocka_unit_test(structs_of_other_versions_are_read),
+        cmocka_unit_test(a_newer_context_is_refused_only_for_what_it_sets),
         cmocka_unit_test(every_truncation_is_refused),
         cmocka_unit_test(the_memory_limit_holds_and_is_named),
         cmocka_unit_test(the_other_limits_have_their_status),
