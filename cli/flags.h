@@ -48,7 +48,7 @@ void release_optimize_flags(smelt_compile_options *options, smelt_optimize_optio
     "  --allow-partial-linkage    keep the imports that no input defines\n" \
     "  --allow-pointer-mismatch   let an import's pointers point to other types than its definition's\n" \
     "  --link-libclc              replace OpenCL.std instructions by their code, but fma, sqrt, rsqrt and printf\n" \
-    "  --keep-native NAME,...     and but these\n" \
+    "  --keep-native NAME,...     also leave these instructions as they are\n" \
     "  --libclc PATH              take libclc from this file or folder, not the embedded one\n" \
     "  --cache-dir DIR            keep its optimized functions, and whole results, there; default: ~/.cache/smelt\n" \
     "  --cache-limit N            in at most this many MiB each; default: 16 and 256\n" \

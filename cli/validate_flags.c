@@ -5,7 +5,7 @@
 const char validate_flags_help[] =
     "\nValidation:\n"
     "  --target-env ENV                  vulkan1.0 to vulkan1.4, vulkan1.1spv1.4, spv1.0 to spv1.6,\n"
-    "                                    opencl1.2 to opencl2.2[embedded], opengl4.0 to opengl4.5\n"
+    "                                    opencl1.2 to opencl2.2[embedded], opengl4.0 to 4.3, opengl4.5\n"
     "  --relax-block-layout              allow VK_KHR_relaxed_block_layout (the default from vulkan1.1)\n"
     "  --uniform-buffer-standard-layout  allow std430 in uniform buffers\n"
     "  --scalar-block-layout             allow scalar alignment in buffers\n"

@@ -12,15 +12,13 @@ static Graph find_references(Arena *arena, const Module *module, Words *is_call)
     Words targets = {0};
     for (uint32_t node = 0; node < count; node++) {
         starts[node] = targets.count;
-        FOR_EACH_BLOCK(block, module->functions.data[node]) {
-            FOR_EACH_INST(inst, module, block->insts) {
-                // Only a call, or an instruction of an extension or of OpenCL's queues, can name a function.
-                if (inst->op != OpFunctionCall && inst->op < OpEnqueueMarker) continue;
-                FOR_EACH_USE(use, inst) {
-                    if (ir_op(module, *use) != OpFunction) continue;
-                    VEC_PUSH(arena, &targets, ir_get(module, *use)->function_index);
-                    VEC_PUSH(arena, is_call, inst->op == OpFunctionCall);
-                }
+        FOR_EACH_INST_IN(inst, module, module->functions.data[node]) {
+            // Only a call, or an instruction of an extension or of OpenCL's queues, can name a function.
+            if (inst->op != OpFunctionCall && inst->op < OpEnqueueMarker) continue;
+            FOR_EACH_USE(use, inst) {
+                if (ir_op(module, *use) != OpFunction) continue;
+                VEC_PUSH(arena, &targets, ir_get(module, *use)->function_index);
+                VEC_PUSH(arena, is_call, inst->op == OpFunctionCall);
             }
         }
     }

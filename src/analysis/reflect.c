@@ -124,19 +124,16 @@ static uint64_t mark_uses(Reflector *reflector, const Inst *entry) {
     VEC_PUSH(reflector->arena, &functions, entry->operands[ENTRY_FUNCTION]);
     while (functions.count) {
         const Function *function = ir_function(module, VEC_POP(&functions));
-        FOR_EACH_BLOCK(block, function) {
-            FOR_EACH_INST(inst, module, block->insts) {
-                if (ext_set_is_debug_info(inst->ext_set)) continue;
-                FOR_EACH_USE(use, inst) {
-                    if (reflector->used_by[*use] == entry->id) continue;
-                    reflector->used_by[*use] = entry->id;
-                    const Inst *used = ir_get(module, *use);
-                    if (used->op == OpFunction) VEC_PUSH(reflector->arena, &functions, *use);
-                    if (!op_is_variable(used->op) || used->operands[VARIABLE_STORAGE] != StorageClassWorkgroup)
-                        continue;
-                    Extent extent = workgroup_extent(reflector, variable_data_type(module, used));
-                    workgroup_memory = round_up(workgroup_memory, MAX(extent.alignment, 1)) + extent.size;
-                }
+        FOR_EACH_INST_IN(inst, module, function) {
+            if (ext_set_is_debug_info(inst->ext_set)) continue;
+            FOR_EACH_USE(use, inst) {
+                if (reflector->used_by[*use] == entry->id) continue;
+                reflector->used_by[*use] = entry->id;
+                const Inst *used = ir_get(module, *use);
+                if (used->op == OpFunction) VEC_PUSH(reflector->arena, &functions, *use);
+                if (!op_is_variable(used->op) || used->operands[VARIABLE_STORAGE] != StorageClassWorkgroup) continue;
+                Extent extent = workgroup_extent(reflector, variable_data_type(module, used));
+                workgroup_memory = round_up(workgroup_memory, MAX(extent.alignment, 1)) + extent.size;
             }
         }
     }

@@ -47,7 +47,7 @@ Stream stream_open(Arena *arena, const void *bytes, size_t size) {
     stream.generator = stream.words[HEADER_GENERATOR];
     stream.bound = stream.words[HEADER_BOUND];
     stream.schema = stream.words[HEADER_SCHEMA];
-    if ((stream.words[HEADER_VERSION] & 0xff) || stream.version < 0x100 || stream.version > VERSION_NEWEST) {
+    if ((stream.words[HEADER_VERSION] & 0xff) || stream.version < SPIRV_1_0 || stream.version > VERSION_NEWEST) {
         job_fail(arena->job, SMELT_INVALID_INPUT, "the header's version word, 0x%08x, is not SPIR-V 1.0 to 1.6",
                  stream.words[HEADER_VERSION]);
     }

@@ -136,7 +136,7 @@ static void note_atomic(Draft *draft, Op op) {
 static void note_import(Draft *draft, const char *name) {
     if (!draft->infers_capabilities) return;
     if (ext_set_is_non_semantic(grammar_find_ext_set(name))) {
-        if (draft->environment->spirv_version >= 0x106) return;
+        if (draft->environment->spirv_version >= SPIRV_1_6) return;
         name = "SPV_KHR_non_semantic_info";
     } else if (!begins_with(name, "SPV_")) { // AMD's sets are named after their extensions
         return;

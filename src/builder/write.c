@@ -53,7 +53,7 @@ static void put_memory_model(Writer *writer) {
 static bool is_in_interface(const Draft *draft, const Definition *global) {
     if (!op_is_variable(global->op)) return false;
     uint32_t storage = operand_of(global, VARIABLE_STORAGE);
-    if (draft->environment->spirv_version >= 0x104) return storage != StorageClassFunction;
+    if (draft->environment->spirv_version >= SPIRV_1_4) return storage != StorageClassFunction;
     return storage == StorageClassInput || storage == StorageClassOutput;
 }
 

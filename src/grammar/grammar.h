@@ -21,7 +21,8 @@ typedef struct OperandSpec {
 } OperandSpec;
 
 // Versions are written 0xMMmm: 0x103 is SPIR-V 1.3.
-enum { VERSION_NONE = 0xffff, VERSION_NEWEST = 0x106 };
+enum { SPIRV_1_0 = 0x100, SPIRV_1_1, SPIRV_1_2, SPIRV_1_3, SPIRV_1_4, SPIRV_1_5, SPIRV_1_6 };
+enum { VERSION_NONE = 0xffff, VERSION_NEWEST = SPIRV_1_6 };
 
 typedef struct Availability {
     Range capabilities;     // in grammar_capabilities: any one enables it; a capability implies them all

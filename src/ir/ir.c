@@ -153,9 +153,7 @@ Id ir_resolve_slow(const Module *module, Id id) {
 }
 
 void ir_resolve_function(Module *module, Function *function) {
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) ir_resolve_operands(module, inst);
-    }
+    FOR_EACH_INST_IN(inst, module, function) ir_resolve_operands(module, inst);
 }
 
 void ir_resolve_phis(Module *module, Function *function) {

@@ -179,6 +179,14 @@ static inline bool op_is_type(uint32_t op) {
 bool op_is_constant(uint32_t op); // specialization constants included, OpUndef not
 bool op_is_spec_constant(uint32_t op);
 
+static inline bool inst_is_chain(const Inst *inst) {
+    return inst->op == OpAccessChain || inst->op == OpInBoundsAccessChain;
+}
+
+static inline bool inst_is_pointer_chain(const Inst *inst) {
+    return inst->op == OpPtrAccessChain || inst->op == OpInBoundsPtrAccessChain;
+}
+
 bool ir_has_capability(const Module *module, Capability capability); // declared, or implied by one that is
 bool ir_has_extension(const Module *module, const char *name);
 
@@ -194,6 +202,11 @@ bool ir_has_extension(const Module *module, const char *name);
 
 // The body may remove the current block.
 #define FOR_EACH_BLOCK(block, function) for (Block *block = (function)->first; block; block = block->next)
+
+// Every instruction in a function's blocks, under FOR_EACH_INST's terms.
+#define FOR_EACH_INST_IN(inst, module, function) \
+    FOR_EACH_BLOCK(inst##_block, function) \
+        FOR_EACH_INST(inst, module, inst##_block->insts)
 
 static inline Function *ir_function_from(const Module *module, uint32_t index) {
     while (index < module->functions.count && module->functions.data[index]->removed) index++;

@@ -47,6 +47,23 @@ static inline uint32_t type_components(const Module *module, Id type) {
     return inst->op == OpTypeVector ? inst->operands[TYPE_LENGTH] : 1;
 }
 
+// `scalar`, or a vector of it that is as long as `like`.
+static inline Id type_like(Module *module, Id like, Id scalar) {
+    return type_vector(module, scalar, type_components(module, like));
+}
+
+// The same for unsigned integers of this width.
+static inline Id type_int_like(Module *module, Id like, uint32_t width) {
+    return type_like(module, like, type_int(module, width, false));
+}
+
+// An integer, or a vector of them.
+static inline bool type_is_integer(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeInt; }
+
+static inline bool type_is_aggregate(const Module *module, Id type) {
+    return ir_op(module, type) == OpTypeStruct || ir_op(module, type) == OpTypeArray;
+}
+
 // The bits in a number or in each component of a vector of numbers; 0 for any other type.
 static inline uint32_t type_width(const Module *module, Id type) {
     const Inst *scalar = type_scalar(module, type);
@@ -57,6 +74,10 @@ static inline uint32_t type_width(const Module *module, Id type) {
 static inline Id type_pointee(const Module *module, Id type) {
     const Inst *inst = ir_get(module, type);
     return inst->op == OpTypePointer ? inst->operands[POINTER_POINTEE] : 0;
+}
+
+static inline StorageClass storage_of(const Module *module, Id pointer) {
+    return (StorageClass)ir_type_of(module, pointer)->operands[POINTER_STORAGE];
 }
 
 // What a variable holds; 0 for an untyped one that does not say.

@@ -81,12 +81,10 @@ static void separate_construction(Module *module, Inst *inst) {
 void separate_vector_steps(Module *module) {
     if (!ir_has_capability(module, CapabilityKernel)) return;
     FOR_EACH_FUNCTION(function, module) {
-        FOR_EACH_BLOCK(block, function) {
-            FOR_EACH_INST(inst, module, block->insts) {
-                if (inst->op == OpCompositeExtract) separate_extraction(module, inst);
-                else if (inst->op == OpCompositeInsert) separate_insertion(module, inst);
-                else if (inst->op == OpCompositeConstruct) separate_construction(module, inst);
-            }
+        FOR_EACH_INST_IN(inst, module, function) {
+            if (inst->op == OpCompositeExtract) separate_extraction(module, inst);
+            else if (inst->op == OpCompositeInsert) separate_insertion(module, inst);
+            else if (inst->op == OpCompositeConstruct) separate_construction(module, inst);
         }
     }
 }

@@ -23,12 +23,10 @@ static void prepare_function(Module *module, Function *function) {
     definition->operands[FUNCTION_CONTROL] &= ~(uint32_t)(FunctionControlDontInline | FunctionControlOptNoneEXT);
     bool says_yes =
         ir_op(module, definition->type) == OpTypeBool && asks_for_subnormals(symbol_name(module, function->id));
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            mark_exact(module, inst);
-            saturate(module, inst);
-            if (says_yes && inst->op == OpReturnValue) inst->operands[0] = constant_bool(module, true);
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        mark_exact(module, inst);
+        saturate(module, inst);
+        if (says_yes && inst->op == OpReturnValue) inst->operands[0] = constant_bool(module, true);
     }
 }
 

@@ -128,8 +128,7 @@ static void repair_stride(Repairer *repairer, Inst *inst) {
 }
 
 static void repair_weak_exchange(Repairer *repairer, Inst *inst) {
-    enum { LAST_VERSION = 0x103 };
-    if (repairer->module->version <= LAST_VERSION) return;
+    if (repairer->module->version <= SPIRV_1_3) return;
     note(repairer, FaultWeakExchange, inst);
     inst->op = OpAtomicCompareExchange;
 }

@@ -19,11 +19,6 @@ bool mend_library_call(Arena *arena, Module *module, Inst *inst, Map *is_mended)
 Id build_half_to_float(Builder *builder, Id halves, Id type);
 Id build_float_to_half(Builder *builder, Id set, Id floats, FPRoundingMode rounding);
 
-// The unsigned integer type of this width, with as many components as `like`.
-static inline Id type_int_like(Module *module, Id like, uint32_t width) {
-    return type_vector(module, type_int(module, width, false), type_components(module, like));
-}
-
 // Keeps floating-point arithmetic from being rearranged; leaves any other instruction alone.
 void mark_exact(Module *module, Inst *inst);
 

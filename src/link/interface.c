@@ -2,8 +2,6 @@
 #include "ir/operands.h"
 #include "link/link.h"
 
-enum { VERSION_LISTING_ALL = 0x104 }; // before it, an entry point lists only its inputs and outputs
-
 typedef struct Reach {
     Module *module;
     Arena *arena;
@@ -15,8 +13,7 @@ typedef struct Reach {
 static void find_leads(Reach *reach) {
     const Module *module = reach->module;
     FOR_EACH_FUNCTION(function, module) reach->leads_on[function->id] = true;
-    FOR_EACH_INST(inst, module, module->sections[SectionGlobals])
-        reach->leads_on[inst->id] = inst->op == OpVariable || inst->op == OpUntypedVariableKHR;
+    FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) reach->leads_on[inst->id] = op_is_variable(inst->op);
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (!IS_ONE_OF(inst->op, OpSpecConstantOp, OpConstantComposite, OpSpecConstantComposite)) continue;
         FOR_EACH_USE(use, inst) reach->leads_on[inst->id] |= reach->leads_on[*use];
@@ -31,17 +28,16 @@ static inline void meet(Reach *reach, Ids *list, Id id, Id visitor) {
 
 static void find_uses(Reach *reach, const Function *function) {
     Ids *uses = &reach->uses[ir_get(reach->module, function->id)->function_index];
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, reach->module, block->insts) {
-            FOR_EACH_USE(use, inst) meet(reach, uses, *use, function->id);
-        }
+    FOR_EACH_INST_IN(inst, reach->module, function) {
+        FOR_EACH_USE(use, inst) meet(reach, uses, *use, function->id);
     }
 }
 
+// Before SPIR-V 1.4, an entry point lists only its inputs and outputs.
 static bool must_be_listed(const Module *module, const Inst *inst) {
-    if (inst->op != OpVariable && inst->op != OpUntypedVariableKHR) return false;
+    if (!op_is_variable(inst->op)) return false;
     StorageClass storage = inst->operands[VARIABLE_STORAGE];
-    return module->version >= VERSION_LISTING_ALL || storage == StorageClassInput || storage == StorageClassOutput;
+    return module->version >= SPIRV_1_4 || storage == StorageClassInput || storage == StorageClassOutput;
 }
 
 static void complete_interface(Reach *reach, Inst *entry, Ids *reached, Words *operands) {

@@ -130,7 +130,7 @@ static void check_cooperative_matrix(Msl *msl, const Inst *type) {
     if (rows != 8 || columns != 8) {
         refuse(msl, type, "Metal's cooperative matrices are 8x8, not %ux%u", (uint32_t)rows, (uint32_t)columns);
     }
-    if (is_integer(msl->module, type->operands[TYPE_ELEMENT])) {
+    if (type_is_integer(msl->module, type->operands[TYPE_ELEMENT])) {
         refuse(msl, type, "Metal has no cooperative matrices of integers");
     }
 }

@@ -55,7 +55,7 @@ Id build_convert(Builder *builder, Id type, Id value) {
     Module *module = builder->module;
     const Inst *inst = ir_get(module, value);
     if (inst->type == type) return value;
-    if (is_integer(module, type) && is_integer(module, inst->type)) {
+    if (type_is_integer(module, type) && type_is_integer(module, inst->type)) {
         uint32_t width = type_width(module, inst->type);
         uint64_t bits;
         if (constant_value(module, value, &bits)) {
@@ -203,6 +203,6 @@ const char *address_space(StorageClass storage) {
 }
 
 Id type_with_sign(Module *module, Id type, bool wants_sign) {
-    if (!is_integer(module, type) || is_signed(module, type) == wants_sign) return type;
+    if (!type_is_integer(module, type) || is_signed(module, type) == wants_sign) return type;
     return type_like(module, type, type_int(module, type_width(module, type), wants_sign));
 }

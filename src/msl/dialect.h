@@ -160,10 +160,6 @@ const char *scalar_name(const Module *module, Id type);
 // "device", "thread"...
 const char *address_space(StorageClass storage);
 
-static inline StorageClass storage_of(const Module *module, Id pointer) {
-    return (StorageClass)ir_type_of(module, pointer)->operands[POINTER_STORAGE];
-}
-
 static inline Id pointee_of(const Module *module, Id pointer) {
     return type_pointee(module, ir_type_id(module, pointer));
 }
@@ -171,10 +167,9 @@ static inline Id pointee_of(const Module *module, Id pointer) {
 static inline bool is_pointer(const Module *module, Id value) { return ir_type_of(module, value)->op == OpTypePointer; }
 static inline bool is_array(const Inst *type) { return type->op == OpTypeArray || type->op == OpTypeRuntimeArray; }
 static inline bool is_aggregate(const Inst *type) { return type->op == OpTypeStruct || is_array(type); }
-static inline bool is_integer(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeInt; }
 
 static inline bool is_signed(const Module *module, Id type) {
-    return is_integer(module, type) && type_scalar(module, type)->operands[INT_SIGNEDNESS];
+    return type_is_integer(module, type) && type_scalar(module, type)->operands[INT_SIGNEDNESS];
 }
 
 static inline bool is_constant_zero(const Module *module, Id value) {
@@ -197,8 +192,4 @@ static inline bool has_explicit_layout(StorageClass storage) {
 }
 
 // As many components as `like` has, of `scalar`.
-static inline Id type_like(Module *module, Id like, Id scalar) {
-    return type_vector(module, scalar, type_components(module, like));
-}
-
 Id type_with_sign(Module *module, Id type, bool wants_sign);

@@ -16,4 +16,3 @@ enum { PAIR_IMAGE, PAIR_SAMPLER }; // of OpSampledImage
 
 // Values of an image type's IMAGE_DEPTH and IMAGE_SAMPLED.
 enum { IMAGE_HAS_DEPTH = 1 };
-enum { IMAGE_IS_SAMPLED = 1, IMAGE_IS_STORAGE = 2 };

@@ -148,11 +148,6 @@ static inline Kernel *kernel_of(const Msl *msl, Id function) {
 // The body must not add to the vector.
 #define FOR_EACH_ITEM(Type, item, vec) for (Type *item = (vec).data; item && item != (vec).data + (vec).count; item++)
 
-// Every instruction of a function, under FOR_EACH_INST's terms.
-#define FOR_EACH_INST_IN(inst, module, function) \
-    FOR_EACH_BLOCK(inst##_block, function) \
-        FOR_EACH_INST(inst, module, inst##_block->insts)
-
 // ---- program.c ----
 
 // Makes a routine, which the caller lists in Msl.routines.

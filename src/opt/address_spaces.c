@@ -155,12 +155,10 @@ bool infer_address_spaces(Optimizer *optimizer, Function *function) {
     if (!optimizer->has_generic_pointers) return false;
     flow_of(optimizer, function);
     Insts pointers = {0}, twins = {0};
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            inst->scratch = ANY_SPACE;
-            if (type_is_generic(module, inst->type) && passes_space_on(module, inst))
-                VEC_PUSH(optimizer->arena, &pointers, inst);
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        inst->scratch = ANY_SPACE;
+        if (type_is_generic(module, inst->type) && passes_space_on(module, inst))
+            VEC_PUSH(optimizer->arena, &pointers, inst);
     }
     find_spaces(module, &pointers);
     for (uint32_t i = 0; i < pointers.count; i++) {
@@ -173,9 +171,7 @@ bool infer_address_spaces(Optimizer *optimizer, Function *function) {
         match_types(module, twins.data[i]);
     }
     bool changed = twins.count > 0;
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) changed |= look_through_casts(module, inst);
-    }
+    FOR_EACH_INST_IN(inst, module, function) changed |= look_through_casts(module, inst);
     if (changed) ir_resolve_function(module, function);
     return changed;
 }

@@ -13,10 +13,6 @@ static inline bool is_generic(const Module *module, Id value) {
     return ir_op(module, value) != OpFunction && type_is_generic(module, ir_type_id(module, value));
 }
 
-static inline StorageClass storage_of(const Module *module, Id pointer) {
-    return ir_type_of(module, pointer)->operands[POINTER_STORAGE];
-}
-
 // The same pointee in another space.
 static inline Id type_in_space(Module *module, Id pointer_type, StorageClass storage) {
     return type_pointer(module, storage, type_pointee(module, pointer_type));

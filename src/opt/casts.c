@@ -2,8 +2,6 @@
 #include "opt/effects.h"
 #include "opt/simplify.h"
 
-static bool is_integer(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeInt; }
-
 // These take an integer of either signedness, and read it as the opcode says.
 static bool ignores_signedness(uint32_t op) {
     return op == OpIAdd || op == OpISub || op == OpIMul || op == OpSNegate || op == OpConvertSToF ||
@@ -15,9 +13,9 @@ static Id skip_sign_casts(const Module *module, Inst *inst) {
     Id result = 0;
     FOR_EACH_USE(use, inst) {
         const Inst *cast = ir_get(module, *use);
-        if (cast->op != OpBitcast || cast->annotations || !is_integer(module, cast->type)) continue;
+        if (cast->op != OpBitcast || cast->annotations || !type_is_integer(module, cast->type)) continue;
         Id source = ir_type_id(module, cast->operands[0]);
-        if (!is_integer(module, source) || type_width(module, source) != type_width(module, cast->type)) continue;
+        if (!type_is_integer(module, source) || type_width(module, source) != type_width(module, cast->type)) continue;
         *use = cast->operands[0];
         result = inst->id;
     }

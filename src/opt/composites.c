@@ -65,10 +65,6 @@ static bool step_through_extract(Path *path, const Inst *extract) {
     return true;
 }
 
-static bool is_aggregate(const Module *module, Id type) {
-    return ir_op(module, type) == OpTypeStruct || ir_op(module, type) == OpTypeArray;
-}
-
 // Finds the same part in what the composite was made from. `type` is that of the part.
 static bool step(Module *module, Path *path, Id type) {
     const Inst *inst = ir_get(module, path->value);
@@ -78,7 +74,7 @@ static bool step(Module *module, Path *path, Id type) {
     case OpVectorShuffle: return step_through_shuffle(module, path, inst);
     case OpCompositeExtract: return step_through_extract(path, inst);
     case OpCopyLogical:
-        if (!is_aggregate(module, type)) path->value = inst->operands[0];
+        if (!type_is_aggregate(module, type)) path->value = inst->operands[0];
         return path->value != inst->id;
     case OpUndef: descend(path, constant_undef(module, type), path->count); return true;
     case OpSpecConstantComposite: return step_through_construct(module, path, inst);

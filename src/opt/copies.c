@@ -26,10 +26,6 @@ typedef struct Copier {
     Map tables; // by constant: the variable that it initializes
 } Copier;
 
-static bool is_aggregate(const Module *module, Id type) {
-    return ir_op(module, type) == OpTypeArray || ir_op(module, type) == OpTypeStruct;
-}
-
 static uint32_t number_of(const Module *module, Id pointer) {
     const Inst *inst = ir_get(module, pointer);
     return (inst->op == OpVariable && inst->parent) || inst_is_chain(inst) ? inst->scratch : 0;
@@ -44,7 +40,7 @@ static void note_read(Copier *copier, const Inst *inst) {
     Local *local = local_of(copier, inst->operands[LOAD_POINTER]);
     if (!local->variable || local->is_no_copy) return;
     const Module *module = copier->module;
-    local->reads_aggregate |= inst->op == OpLoad && is_aggregate(module, inst->type);
+    local->reads_aggregate |= inst->op == OpLoad && type_is_aggregate(module, inst->type);
     local->is_no_copy = !local->store || !dominates(flow_dominators(copier->optimizer, copier->flow),
                                                     block_index_of(module, local->store), block_index_of(module, inst));
 }
@@ -154,11 +150,9 @@ static void rewrite_uses(Copier *copier) {
         Inst *note = copier->debug_uses.data[i];
         if (ir_op(module, note->operands[DEBUG_VALUE_VALUE]) == (Op)OpReplaced) ir_remove(module, note);
     }
-    FOR_EACH_BLOCK(block, copier->flow->function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            ir_resolve_operands(module, inst);
-            if (inst_is_chain(inst) && inst->scratch) retype_chain(module, inst);
-        }
+    FOR_EACH_INST_IN(inst, module, copier->flow->function) {
+        ir_resolve_operands(module, inst);
+        if (inst_is_chain(inst) && inst->scratch) retype_chain(module, inst);
     }
 }
 

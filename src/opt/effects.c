@@ -101,7 +101,7 @@ void find_traits(Optimizer *optimizer) {
     optimizer->trait_count = last + 1;
     optimizer->traits = NEW_ARRAY(optimizer->lasting_arena, uint8_t, optimizer->trait_count);
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
-        if (inst->op == OpVariable || inst->op == OpUntypedVariableKHR) {
+        if (op_is_variable(inst->op)) {
             optimizer->traits[inst->id] = annotated_traits(module, inst);
             optimizer->has_privates |= inst->operands[VARIABLE_STORAGE] == StorageClassPrivate;
             optimizer->variable_traits |=

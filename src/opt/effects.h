@@ -49,10 +49,6 @@ typedef struct Place {
 
 Place place_of(const Optimizer *optimizer, Id pointer);
 
-static inline bool inst_is_chain(const Inst *inst) {
-    return inst->op == OpAccessChain || inst->op == OpInBoundsAccessChain;
-}
-
 // Whether the memory operands of a load, store or copy, from `first` on, ask for no more than alignment.
 static inline bool access_is_plain(const Inst *inst, uint32_t first) {
     return inst->count <= first || (inst->operands[first] == MemoryAccessNone && inst->count == first + 1) ||

@@ -41,17 +41,14 @@ static void unsign_indexes(Module *module, Inst *inst) {
 }
 
 static bool copies_nothing(const Module *module, const Inst *inst) {
-    enum { COPY_SIZE = COPY_ACCESS };
     uint64_t size;
     return inst->op == OpCopyMemorySized && constant_value(module, inst->operands[COPY_SIZE], &size) && !size;
 }
 
 void mend_folded_operands_in(Module *module, Function *function) {
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            if (copies_nothing(module, inst)) ir_remove(module, inst);
-            else unsign_indexes(module, inst);
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        if (copies_nothing(module, inst)) ir_remove(module, inst);
+        else unsign_indexes(module, inst);
     }
 }
 

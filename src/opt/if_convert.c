@@ -78,7 +78,7 @@ static void move_arm(Builder *builder, Arm arm) {
 // Before SPIR-V 1.4, a choice between vectors takes a vector of conditions. `splats` has those made so far, by size.
 static Id condition_for(Builder *builder, Id type, Id *splats) {
     Module *module = builder->module;
-    uint32_t count = module->version >= 0x104 ? 1 : type_components(module, type);
+    uint32_t count = module->version >= SPIRV_1_4 ? 1 : type_components(module, type);
     if (splats[count]) return splats[count];
     Id copies[WIDEST_VECTOR];
     for (uint32_t i = 0; i < count; i++) copies[i] = splats[1];

@@ -18,7 +18,7 @@ static Id change_layout(Optimizer *optimizer, Builder *builder, Id value, Id typ
         ir_fail(module, SMELT_UNSUPPORTED, ir_get(module, builder->before), "cannot legalize: a %s is used as a %s",
                 ir_describe_id(module, given), ir_describe_id(module, type));
     }
-    if (module->version >= 0x104) return BUILD(builder, OpCopyLogical, type, value);
+    if (module->version >= SPIRV_1_4) return BUILD(builder, OpCopyLogical, type, value);
     Id *parts = NEW_UNSET(optimizer->arena, Id, count);
     for (uint32_t i = 0; i < count; i++) {
         Id part = build_extract(builder, value, i);

@@ -123,9 +123,7 @@ bool remove_dead_members(Optimizer *optimizer) {
     while (pruner.members.count <= NO_MEMBERS) VEC_PUSH(pruner.arena, &pruner.members, false);
     note_globals(&pruner);
     FOR_EACH_FUNCTION(function, module) {
-        FOR_EACH_BLOCK(block, function) {
-            FOR_EACH_INST(inst, module, block->insts) note_inst(&pruner, inst);
-        }
+        FOR_EACH_INST_IN(inst, module, function) note_inst(&pruner, inst);
     }
     spread_wholeness(module);
     for (uint32_t i = 0; i < pruner.selectors.count; i++) visit_selector(&pruner, pruner.selectors.data[i], false);

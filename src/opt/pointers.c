@@ -27,10 +27,6 @@ typedef struct Path {
     uint32_t count, indexes[DEEPEST_PART];
 } Path;
 
-static bool steps_over_elements(const Inst *inst) {
-    return inst->op == OpPtrAccessChain || inst->op == OpInBoundsPtrAccessChain;
-}
-
 static bool derives_pointer(const Inst *inst) {
     return IS_ONE_OF(inst->op, OpAccessChain, OpInBoundsAccessChain, OpPtrAccessChain, OpInBoundsPtrAccessChain,
                      OpBitcast, OpPtrCastToGeneric);
@@ -55,7 +51,7 @@ static Address follow(const Typer *typer, const Inst *inst) {
             return (Address){0};
         int64_t index = sign_extend(bits, type_width(module, ir_type_id(module, inst->operands[i])));
         if (index < -FURTHEST_STEP || index > FURTHEST_STEP) return (Address){0};
-        if (i == CHAIN_INDEXES && steps_over_elements(inst)) {
+        if (i == CHAIN_INDEXES && inst_is_pointer_chain(inst)) {
             address.offset += index * (int64_t)extent.size;
             continue;
         }
@@ -143,12 +139,11 @@ static Id cast_pointer(Typer *typer, Builder *builder, Id pointer, Id pointee) {
 
 // A copy of so many bytes becomes a load and a store, if those bytes are one part of a local, with no padding.
 static void type_copy(Typer *typer, Inst *copy) {
-    enum { COPY_SIZE = COPY_ACCESS, SIZED_ACCESS };
     Module *module = typer->module;
     Id target = copy->operands[COPY_TARGET], source = copy->operands[COPY_SOURCE];
     uint64_t size;
     if (!constant_value(module, copy->operands[COPY_SIZE], &size) || size > LARGEST_COPY ||
-        !access_is_plain(copy, SIZED_ACCESS))
+        !access_is_plain(copy, SIZED_COPY_ACCESS))
         return;
     if (ir_type_of(module, target)->op != OpTypePointer || ir_type_of(module, source)->op != OpTypePointer) return;
     Address to = address_of(typer, target), from = address_of(typer, source);
@@ -156,7 +151,7 @@ static void type_copy(Typer *typer, Inst *copy) {
     if (!(to.variable && find_part(typer, to, 0, size, &path)) &&
         !(from.variable && find_part(typer, from, 0, size, &path)))
         return;
-    uint32_t alignment = copy->count > SIZED_ACCESS + 1 ? copy->operands[SIZED_ACCESS + 1] : 1;
+    uint32_t alignment = copy->count > SIZED_COPY_ACCESS + 1 ? copy->operands[SIZED_COPY_ACCESS + 1] : 1;
     Builder builder = builder_before(module, copy);
     target = cast_pointer(typer, &builder, target, path.type);
     source = cast_pointer(typer, &builder, source, path.type);
@@ -175,13 +170,11 @@ static void count_uses(const Module *module, const Inst *user, int step) {
 static void remove_unused_pointers(Typer *typer, Function *function) {
     Module *module = typer->module;
     VEC(Inst *) pointers = {0}, phis = {0};
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            inst->scratch = 0;
-            if (derives_pointer(inst)) VEC_PUSH(typer->optimizer->arena, &pointers, inst);
-            if (inst->op == OpPhi) VEC_PUSH(typer->optimizer->arena, &phis, inst); // whose operands may come later
-            else count_uses(module, inst, 1);
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        inst->scratch = 0;
+        if (derives_pointer(inst)) VEC_PUSH(typer->optimizer->arena, &pointers, inst);
+        if (inst->op == OpPhi) VEC_PUSH(typer->optimizer->arena, &phis, inst); // whose operands may come later
+        else count_uses(module, inst, 1);
     }
     while (phis.count) count_uses(module, VEC_POP(&phis), 1);
     while (pointers.count) {
@@ -198,15 +191,13 @@ bool type_local_accesses(Optimizer *optimizer, Function *function) {
     flow_of(optimizer, function); // so that a pointer is met before its uses
     Typer typer = {.optimizer = optimizer, .module = module, .layout = optimizer->c_layout};
     VEC_PUSH(optimizer->arena, &typer.addresses, (Address){0});
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            if (inst->op == OpVariable || derives_pointer(inst)) track(&typer, inst);
-            else if (inst->op == OpLoad || inst->op == OpStore) type_access(&typer, inst);
-            else if (inst->op == OpCopyMemorySized) type_copy(&typer, inst);
-            if (inst->op != OpLifetimeStart && inst->op != OpLifetimeStop) continue;
-            ir_remove(module, inst); // only a hint, and one that stands in the way
-            typer.changed = true;
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        if (inst->op == OpVariable || derives_pointer(inst)) track(&typer, inst);
+        else if (inst->op == OpLoad || inst->op == OpStore) type_access(&typer, inst);
+        else if (inst->op == OpCopyMemorySized) type_copy(&typer, inst);
+        if (inst->op != OpLifetimeStart && inst->op != OpLifetimeStop) continue;
+        ir_remove(module, inst); // only a hint, and one that stands in the way
+        typer.changed = true;
     }
     if (typer.changed) remove_unused_pointers(&typer, function);
     return typer.changed;

@@ -43,10 +43,8 @@ static void find_users(Optimizer *optimizer) {
         if (!function->first) continue;
         flow_of(optimizer, function); // so that a chain is met before its uses, save by phis
         Id user = runs_once[ir_get(module, function->id)->function_index] ? function->id : SHARED;
-        FOR_EACH_BLOCK(block, function) {
-            FOR_EACH_INST(inst, module, block->insts) {
-                if (inst->op != OpPhi) note_uses(module, inst, user);
-            }
+        FOR_EACH_INST_IN(inst, module, function) {
+            if (inst->op != OpPhi) note_uses(module, inst, user);
         }
         FOR_EACH_BLOCK(block, function) {
             FOR_EACH_PHI(phi, module, block) note_uses(module, phi, user);
@@ -65,12 +63,10 @@ static void localize(Module *module, Inst *variable) {
 }
 
 static void retype_chains(Module *module, Function *function) {
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            ir_resolve_operands(module, inst);
-            if (!inst_is_chain(inst) || ir_op(module, inst->scratch) != (Op)OpReplaced) continue;
-            inst->type = type_pointer(module, StorageClassFunction, type_pointee(module, inst->type));
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        ir_resolve_operands(module, inst);
+        if (!inst_is_chain(inst) || ir_op(module, inst->scratch) != (Op)OpReplaced) continue;
+        inst->type = type_pointer(module, StorageClassFunction, type_pointee(module, inst->type));
     }
 }
 

@@ -176,8 +176,7 @@ Block *splice_call(Optimizer *optimizer, Inst *call, Function *callee, bool is_m
         ir_get(module, block->id)->scratch = 0;
         FOR_EACH_INST(inst, module, block->insts) {
             if (inst->location) rebase_location(&site, inst);
-            if (inst->op == OpVariable || inst->op == OpUntypedVariableKHR)
-                hoist_variable(module, inst, head->function);
+            if (op_is_variable(inst->op)) hoist_variable(module, inst, head->function);
             else if (inst->op == OpExtInst && is_left_behind(module, inst)) ir_remove(module, inst);
         }
         const Inst *terminator = ir_terminator(module, block);

@@ -132,16 +132,14 @@ static bool find_parts(Splitter *splitter) {
     Module *module = splitter->module;
     Arena *arena = splitter->optimizer->arena;
     bool changed = false;
-    FOR_EACH_BLOCK(block, splitter->function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            if (inst->op == OpLoad || inst->op == OpStore) note_access(splitter, inst);
-            else if (inst_is_chain(inst)) inst->scratch = follow_chain(splitter, inst);
-            else if (inst->op == OpVariable) note_variable(splitter, inst);
-            else if (inst->op == OpPhi) VEC_PUSH(arena, &splitter->phis, inst);
-            else if (inst_is_debug_use(inst)) VEC_PUSH(arena, &splitter->declares, inst);
-            else if (inst->op == OpCopyMemory && expand_copy(splitter, inst)) changed = true;
-            else if (!op_takes_only_numbers(inst->op)) pin_operands(splitter, inst, NULL);
-        }
+    FOR_EACH_INST_IN(inst, module, splitter->function) {
+        if (inst->op == OpLoad || inst->op == OpStore) note_access(splitter, inst);
+        else if (inst_is_chain(inst)) inst->scratch = follow_chain(splitter, inst);
+        else if (inst->op == OpVariable) note_variable(splitter, inst);
+        else if (inst->op == OpPhi) VEC_PUSH(arena, &splitter->phis, inst);
+        else if (inst_is_debug_use(inst)) VEC_PUSH(arena, &splitter->declares, inst);
+        else if (inst->op == OpCopyMemory && expand_copy(splitter, inst)) changed = true;
+        else if (!op_takes_only_numbers(inst->op)) pin_operands(splitter, inst, NULL);
     }
     for (uint32_t i = 0; i < splitter->phis.count; i++) pin_operands(splitter, splitter->phis.data[i], NULL);
     return changed;
@@ -317,11 +315,9 @@ bool split_variables(Optimizer *optimizer, Function *function) {
 
     for (uint32_t i = 0; i < splitter.declares.count; i++) rewrite_declare(&splitter, splitter.declares.data[i]);
     VEC(Inst *) chains = {0};
-    FOR_EACH_BLOCK(block, function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            if (inst->op == OpLoad || inst->op == OpStore) rewrite_access(&splitter, inst);
-            else if (inst_is_chain(inst) && inst->scratch) VEC_PUSH(optimizer->arena, &chains, inst);
-        }
+    FOR_EACH_INST_IN(inst, module, function) {
+        if (inst->op == OpLoad || inst->op == OpStore) rewrite_access(&splitter, inst);
+        else if (inst_is_chain(inst) && inst->scratch) VEC_PUSH(optimizer->arena, &chains, inst);
     }
     while (chains.count) rewrite_chain(&splitter, VEC_POP(&chains));
     for (uint32_t number = 1; number < splitter.parts.count; number++) {

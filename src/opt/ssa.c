@@ -214,7 +214,7 @@ static void rename_store(Promoter *promoter, Local *local, Inst *store) {
 
 static void rename_instruction(Promoter *promoter, Inst *inst) {
     Module *module = promoter->module;
-    bool is_debug = inst->op == OpExtInst || inst->op == OpExtInstWithForwardRefsKHR;
+    bool is_debug = op_is_extended(inst->op);
     Local *local = local_at(promoter, inst->operands[is_debug ? DEBUG_VALUE_VALUE : LOAD_POINTER]);
     if (!local || local->stays) return;
     if (inst->op == OpLoad) replace_value(module, inst, current_value(promoter, local));

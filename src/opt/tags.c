@@ -201,13 +201,11 @@ static void tag_function(Tagger *tagger) {
         if (!is_generic(module, parameter->id) || !is_passed_by_value(module, parameter)) continue;
         ir_fail(module, SMELT_UNSUPPORTED, parameter, "a ByVal parameter that is a generic pointer is not supported");
     }
-    FOR_EACH_BLOCK(block, tagger->function) {
-        FOR_EACH_INST(inst, module, block->insts) {
-            Id value = compute(tagger, inst);
-            if (value) ir_rewrite(module, inst, OpCopyObject, WORDS(value));
-            else if (generic_access(module, inst)) VEC_PUSH(tagger->optimizer->arena, &tagger->accesses, inst);
-            else check_takes_integer(module, inst);
-        }
+    FOR_EACH_INST_IN(inst, module, tagger->function) {
+        Id value = compute(tagger, inst);
+        if (value) ir_rewrite(module, inst, OpCopyObject, WORDS(value));
+        else if (generic_access(module, inst)) VEC_PUSH(tagger->optimizer->arena, &tagger->accesses, inst);
+        else check_takes_integer(module, inst);
     }
     while (tagger->accesses.count)
         switch_on_space(tagger, VEC_POP(&tagger->accesses)); // last first, to cut each block once

@@ -74,10 +74,8 @@ bool make_space_variants(Optimizer *optimizer) {
     bool changed = false;
     if (!optimizer->has_generic_pointers) return false;
     FOR_EACH_FUNCTION(function, optimizer->module) { // which also meets the variants
-        FOR_EACH_BLOCK(block, function) {
-            FOR_EACH_INST(inst, optimizer->module, block->insts) {
-                if (inst->op == OpFunctionCall) changed |= call_variant(&cloner, inst);
-            }
+        FOR_EACH_INST_IN(inst, optimizer->module, function) {
+            if (inst->op == OpFunctionCall) changed |= call_variant(&cloner, inst);
         }
     }
     return changed;

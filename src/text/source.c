@@ -52,7 +52,7 @@ uint32_t source_version(const Source *source) {
         if (!bytes_begin_with(bytes_between(text, end), prefix)) continue;
         const char *minor = text + strlen(prefix);
         if (minor == end || (minor + 1 < end && minor[1] >= '0' && minor[1] <= '9')) continue;
-        uint32_t version = 0x100 + (uint8_t)(*minor - '0');
+        uint32_t version = SPIRV_1_0 + (uint8_t)(*minor - '0');
         if (version <= VERSION_NEWEST) return version;
     }
     return VERSION_NEWEST;

@@ -131,7 +131,7 @@ void check_atomic(Validator *v) {
 
 void check_barrier(Validator *v) {
     if (v->inst->op == OpNamedBarrierInitialize) return;
-    if (v->inst->op == OpControlBarrier && !is_since(v, 0x103)) {
+    if (v->inst->op == OpControlBarrier && !is_since(v, SPIRV_1_3)) {
         require_stages(v, StageControl | StageCompute | StageKernel | StageTaskNV | StageMeshNV, NULL,
                        "before SPIR-V 1.3, OpControlBarrier");
     }

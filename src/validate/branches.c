@@ -63,7 +63,7 @@ static void check_conditional(Validator *v) {
     expect(v, BRANCH_CONDITION, Bool, "the condition");
     REQUIRE(v, v->inst->count == PLAIN_COUNT || v->inst->count == WEIGHTED_COUNT,
             "there must be two branch weights, or none");
-    REQUIRE_THOROUGH(v, !is_since(v, 0x106) || operand(v, BRANCH_TRUE) != operand(v, BRANCH_FALSE),
+    REQUIRE_THOROUGH(v, !is_since(v, SPIRV_1_6) || operand(v, BRANCH_TRUE) != operand(v, BRANCH_FALSE),
                      "from SPIR-V 1.6, the two targets must differ");
 }
 

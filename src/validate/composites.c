@@ -110,7 +110,7 @@ void check_composite(Validator *v) {
 void check_select(Validator *v) {
     if (v->inst->op != OpSelect) return;
     const Type *result = result_type(v), *condition = operand_type(v, SELECT_CONDITION);
-    bool takes_composites = is_since(v, 0x104);
+    bool takes_composites = is_since(v, SPIRV_1_4);
     if (result->contents & HoldsDescriptor && is(result, ShapeOther)) {
         REQUIRE(v, has(v, CapabilityBindlessTextureNV),
                 "selecting a descriptor needs the capability BindlessTextureNV");

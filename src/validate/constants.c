@@ -63,7 +63,7 @@ static void check_operation(Validator *v) {
     const char *name = grammar_op_name(op);
     if (op == OpQuantizeToF16) require_capability(v, CapabilityShader, "a specialized OpQuantizeToF16");
     if (needs_kernel(op) ||
-        (op == OpUConvert && !is_since(v, 0x104) && !ir_has_extension(v->module, "SPV_AMD_gpu_shader_int16"))) {
+        (op == OpUConvert && !is_since(v, SPIRV_1_4) && !ir_has_extension(v->module, "SPV_AMD_gpu_shader_int16"))) {
         REQUIRE_THOROUGH(v, has(v, CapabilityKernel), "a specialized %s needs %sthe capability Kernel", name,
                          op == OpUConvert ? "SPIR-V 1.4 or " : "");
     }

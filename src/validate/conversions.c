@@ -25,7 +25,7 @@ static void check_pointer_bitcast(Validator *v, const Type *pointer, const Type 
                 "both pointers must have the same storage class");
         return;
     }
-    bool takes_vectors = is_since(v, 0x105) || v->extensions[SPV_KHR_physical_storage_buffer];
+    bool takes_vectors = is_since(v, SPIRV_1_5) || v->extensions[SPV_KHR_physical_storage_buffer];
     REQUIRE(v, is(other, IntScalar) || (takes_vectors && type_fits(other, Int32s)),
             "a pointer cannot be cast to or from %s", type_name(v, other));
 }

@@ -188,7 +188,7 @@ static void check_access(Validator *v, const Note *note) {
                     data->operands[IMAGE_SAMPLED] != SAMPLED_TEXTURE;
     REQUIRE(v,
             is_buffer || is_image || data->op == OpTypeTensorARM ||
-                (is_own && note->decoration == DecorationNonWritable && is_since(v, 0x104)),
+                (is_own && note->decoration == DecorationNonWritable && is_since(v, SPIRV_1_4)),
             "%s is for storage images and buffers, and %s is neither", note->name, name_of(v, note->target->id));
 }
 

@@ -63,7 +63,7 @@ static void find_used_variables(Validator *v, Entries *entries) {
 }
 
 static bool belongs_in_interface(const Validator *v, Id variable) {
-    return is_since(v, 0x104) || IS_ONE_OF(type_of(v, variable)->storage, StorageClassInput, StorageClassOutput);
+    return is_since(v, SPIRV_1_4) || IS_ONE_OF(type_of(v, variable)->storage, StorageClassInput, StorageClassOutput);
 }
 
 static void check_listing(Validator *v, const void *argument) {
@@ -76,7 +76,7 @@ static void check_listing(Validator *v, const void *argument) {
         REQUIRE(v, belongs_in_interface(v, variable),
                 "before SPIR-V 1.4, the interface lists only inputs and outputs, and %s is neither",
                 name_of(v, variable));
-        REQUIRE(v, entries->listed_by[variable] != self || !is_since(v, 0x104), "the interface lists %s twice",
+        REQUIRE(v, entries->listed_by[variable] != self || !is_since(v, SPIRV_1_4), "the interface lists %s twice",
                 name_of(v, variable));
         if (entries->listed_by[variable] != self || is_decorated(v, variable, DecorationBuiltIn))
             VEC_PUSH(v->arena, &entry->variables, variable);
@@ -122,7 +122,7 @@ static void check_workgroup_blocks(Validator *v, const void *argument) {
         blocks += !!(variable_data(v, variable)->marks & MarkBlock);
         aliased += is_decorated(v, variable->id, DecorationAliased);
     }
-    if (!blocks || !is_since(v, 0x104)) return;
+    if (!blocks || !is_since(v, SPIRV_1_4)) return;
     require_capability(v, CapabilityWorkgroupMemoryExplicitLayoutKHR, "a Block in Workgroup");
     REQUIRE(v, blocks == count, "if one variable in Workgroup is a Block, all must be");
     REQUIRE(v, blocks == 1 || aliased == blocks, "if there are several Blocks in Workgroup, all must be Aliased");

@@ -8,7 +8,7 @@ static void check_extension(Validator *v) {
                                SPV_NV_cluster_acceleration_structure, SPV_NV_linear_swept_spheres,
                                SPV_QCOM_image_processing, SPV_QCOM_image_processing2, SPV_KHR_opacity_micromap);
     bool needs_1_3 = IS_ONE_OF(extension, SPV_KHR_vulkan_memory_model, SPV_QCOM_cooperative_matrix_conversion);
-    uint32_t version = needs_1_4 ? 0x104 : needs_1_3 ? 0x103 : 0x100;
+    uint32_t version = needs_1_4 ? SPIRV_1_4 : needs_1_3 ? SPIRV_1_3 : SPIRV_1_0;
     REQUIRE_THOROUGH(v, is_since(v, version), "this extension needs SPIR-V 1.%u", version & 0xff);
 }
 
@@ -42,7 +42,7 @@ void check_extension_use(Validator *v) {
         check_extension(v);
     } else if (v->inst->op == OpExtInstImport) {
         REQUIRE_THOROUGH(v,
-                         !ext_set_is_non_semantic(v->inst->ext_set) || is_since(v, 0x106) ||
+                         !ext_set_is_non_semantic(v->inst->ext_set) || is_since(v, SPIRV_1_6) ||
                              ir_has_extension(v->module, "SPV_KHR_non_semantic_info"),
                          "a non-semantic set needs SPIR-V 1.6 or SPV_KHR_non_semantic_info");
         if (v->inst->ext_set == ExtSetClspv && v->is_thorough) check_clspv_version(v, v->inst);

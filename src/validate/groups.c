@@ -45,7 +45,7 @@ void check_group(Validator *v) {
     switch (op) {
     case OpGroupNonUniformBroadcast:
     case OpGroupNonUniformQuadBroadcast:
-        REQUIRE_THOROUGH(v, is_since(v, 0x105) || is_constant(v, operand(v, GROUP_INVOCATION)),
+        REQUIRE_THOROUGH(v, is_since(v, SPIRV_1_5) || is_constant(v, operand(v, GROUP_INVOCATION)),
                          "before SPIR-V 1.5, the invocation must be a constant");
         break;
     case OpGroupNonUniformQuadSwap: expect(v, GROUP_INVOCATION, ConstantInt, "the direction"); break;

@@ -41,7 +41,7 @@ void check_image_type(Validator *v) {
         ImageType image = image_type(type);
         REQUIRE_RULE(v, "OpTypeSampledImage-06671", image.sampled != SAMPLED_STORAGE,
                      "a storage image cannot be sampled");
-        REQUIRE_THOROUGH(v, image.dim != DimBuffer || !is_since(v, 0x106),
+        REQUIRE_THOROUGH(v, image.dim != DimBuffer || !is_since(v, SPIRV_1_6),
                          "from SPIR-V 1.6, a Buffer image cannot be sampled");
         return;
     }

@@ -274,7 +274,7 @@ void check_layouts(Validator *v) {
 void require_no_layout(Validator *v, StorageClass storage, const Type *data) {
     if (!v->is_vulkan || !(data->contents & (HoldsLayout | HoldsBlock))) return;
     bool is_refused = false;
-    if (storage == StorageClassFunction || storage == StorageClassPrivate) is_refused = is_since(v, 0x105);
+    if (storage == StorageClassFunction || storage == StorageClassPrivate) is_refused = is_since(v, SPIRV_1_5);
     else if (storage == StorageClassWorkgroup) is_refused = !has(v, CapabilityWorkgroupMemoryExplicitLayoutKHR);
     else if (storage == StorageClassUniformConstant) is_refused = !has(v, CapabilityDescriptorHeapEXT);
     REQUIRE_LAYOUT(v, NULL, !is_refused, "%s has an explicit layout, which a type in %s cannot have",

@@ -100,7 +100,6 @@ static void check_store(Validator *v) {
 }
 
 static void check_copy_size(Validator *v) {
-    enum { COPY_SIZE = COPY_ACCESS };
     const Type *type = expect(v, COPY_SIZE, Int, "the size");
     uint64_t size = 0;
     if (!known_integer(v, operand(v, COPY_SIZE), &size)) return;
@@ -135,7 +134,7 @@ static void check_copy(Validator *v) {
         check_memory_operands(v, first, source, AccessRead | AccessWrite);
         return;
     }
-    REQUIRE_THOROUGH(v, is_since(v, 0x104), "a second set of memory operands needs SPIR-V 1.4");
+    REQUIRE_THOROUGH(v, is_since(v, SPIRV_1_4), "a second set of memory operands needs SPIR-V 1.4");
     check_memory_operands(v, first, target, AccessWrite);
     check_memory_operands(v, second, source, AccessRead);
 }

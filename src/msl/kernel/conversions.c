@@ -86,7 +86,7 @@ static Error build_error(Conversion *conversion, Id nearest) {
     Builder *builder = &conversion->builder;
     Id exact = conversion->value, from = ir_type_id(builder->module, exact), truth = conversion->truth;
     nearest = build_float(builder, nearest);
-    if (!is_integer(builder->module, from)) {
+    if (!type_is_integer(builder->module, from)) {
         exact = build_float(builder, exact);
         Id is_under = BUILD(builder, OpFOrdLessThan, truth, nearest, exact);
         return (Error){is_under, BUILD(builder, OpFOrdGreaterThan, truth, nearest, exact)};
@@ -140,7 +140,7 @@ void expand_conversion(Module *module, Inst *inst) {
     } else if (op == OpConvertSToF || op == OpConvertUToF || op == OpFConvert) {
         if (rounding && *rounding != FPRoundingModeRTE && !touches_double)
             result = round_to_float(&conversion, op, *rounding);
-    } else if (saturates && is_integer(module, inst->type) && !is_pointer(module, conversion.value)) {
+    } else if (saturates && type_is_integer(module, inst->type) && !is_pointer(module, conversion.value)) {
         result = saturate_integer(&conversion);
     }
     ir_remove_decoration(module, inst->id, DecorationFPRoundingMode);

@@ -172,13 +172,13 @@ void keep_doubles_as_bits(Msl *msl) {
 static void lower_conversion(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
     Id value = inst->operands[0], parts[WIDEST_VECTOR] = {0}, scalar = type_scalar(module, inst->type)->id;
-    if (!is_integer(module, inst->type) && !is_integer(module, ir_type_id(module, value))) {
+    if (!type_is_integer(module, inst->type) && !type_is_integer(module, ir_type_id(module, value))) {
         lower_as_in_shaders(msl, inst, rule);
         return;
     }
     Builder builder = builder_before(module, inst);
-    Form form = is_integer(module, inst->type) ? (Form){"smelt_double_bits($)", .helper = HelperDoubleBits}
-                                               : (Form){"smelt_demote($)", .helper = HelperDemote};
+    Form form = type_is_integer(module, inst->type) ? (Form){"smelt_double_bits($)", .helper = HelperDoubleBits}
+                                                    : (Form){"smelt_demote($)", .helper = HelperDemote};
     uint32_t count = type_components(module, inst->type);
     for (uint32_t i = 0; i < count; i++)
         parts[i] = build_form(msl, &builder, form, scalar, WORDS(build_swizzle(msl, &builder, value, i, 1)));

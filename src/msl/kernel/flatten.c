@@ -120,7 +120,7 @@ static void flatten_chain(Flattener *flattener, Inst *chain) {
     distance.count = distance.offset = 0;
     for (uint32_t i = CHAIN_INDEXES; i < chain->count; i++) {
         uint64_t member = 0;
-        if (i == CHAIN_INDEXES && steps_over_elements(chain)) {
+        if (i == CHAIN_INDEXES && inst_is_pointer_chain(chain)) {
             add_term(module, &distance, chain->operands[i], stride_of(flattener, chain, type));
         } else if (ir_op(module, type) == OpTypeStruct) {
             require_size(flattener, chain, type);

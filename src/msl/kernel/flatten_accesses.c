@@ -178,7 +178,7 @@ void flatten_copy(Flattener *flattener, Inst *copy) {
     bool is_sized = copy->op == OpCopyMemorySized;
     CExtent extent = is_sized ? (CExtent){.alignment = 1} : c_extent(&flattener->layout, pointee_of(module, target));
     if (!extent.alignment) refuse(flattener->msl, copy, "Metal cannot keep an image, a sampler or the like in memory");
-    Id size = is_sized ? copy->operands[COPY_ACCESS] : constant_scalar(module, flattener->index_type, extent.size);
+    Id size = is_sized ? copy->operands[COPY_SIZE] : constant_scalar(module, flattener->index_type, extent.size);
 
     MemoryOperands first = memory_operands(copy, COPY_ACCESS + is_sized);
     Access to = begin_access(flattener, copy, target, first, extent.alignment);

@@ -10,8 +10,8 @@ enum { LONGEST_TABLE = UINT16_MAX, LARGEST_VARIABLE = 1 << 30 };
 // LLVM lets an inner index run on into the next row, and C++ does not.
 static bool stays_inside(const Module *module, const Inst *chain) {
     Id type = pointee_of(module, chain->operands[CHAIN_BASE]);
-    uint32_t first = CHAIN_INDEXES + steps_over_elements(chain);
-    if (steps_over_elements(chain) && !is_constant_zero(module, chain->operands[CHAIN_INDEXES])) return false;
+    uint32_t first = CHAIN_INDEXES + inst_is_pointer_chain(chain);
+    if (inst_is_pointer_chain(chain) && !is_constant_zero(module, chain->operands[CHAIN_INDEXES])) return false;
     for (uint32_t i = first; i < chain->count; i++) {
         uint64_t index = 0;
         bool is_outermost = i == first && ir_op(module, chain->operands[CHAIN_BASE]) == OpVariable;
@@ -26,7 +26,7 @@ static bool is_typed_use(const Module *module, const Inst *inst, const Id *use) 
     if (use != inst->operands) return false;
     if (inst->op == OpLoad) return access_is_plain(inst, LOAD_ACCESS);
     if (inst->op == OpStore) return access_is_plain(inst, STORE_ACCESS);
-    return (inst_is_chain(inst) || steps_over_elements(inst)) && stays_inside(module, inst);
+    return (inst_is_chain(inst) || inst_is_pointer_chain(inst)) && stays_inside(module, inst);
 }
 
 static bool is_variable_or_chain(const Inst *inst) {
@@ -45,7 +45,7 @@ static void mark_if_typed(Flattener *flattener, Inst *pointer) {
     if (!root || !ir_get(flattener->module, root)->scratch) return;
     flattener->is_typed[pointer->id] = true;
     if (inst_is_global(pointer)) keep_pointee(flattener, pointer, pointee_of(flattener->module, pointer->id));
-    if (!steps_over_elements(pointer)) return;
+    if (!inst_is_pointer_chain(pointer)) return;
     ir_erase_operands(pointer, CHAIN_INDEXES, 1);
     pointer->op = OpAccessChain;
 }

@@ -93,7 +93,7 @@ static void adapt_coordinate(Module *module, Inst *sampling, Id image) {
     const Inst *sampler = ir_operand(module, ir_operand(module, sampling, ACCESS_IMAGE), PAIR_SAMPLER);
     Id real = type_float(module, 32), coordinate = sampling->operands[ACCESS_COORDINATE], parts[WIDEST_VECTOR] = {0};
     Id type = type_like(module, ir_type_id(module, coordinate), real);
-    bool is_texel = is_integer(module, ir_type_id(module, coordinate)),
+    bool is_texel = type_is_integer(module, ir_type_id(module, coordinate)),
          divides = normalize_sampler(&builder, sampling, image_type);
     uint32_t axes = count_axes(image_type), count = MIN(type_components(module, type), WIDEST_VECTOR);
     if (!is_texel && !divides) return;
@@ -124,7 +124,7 @@ static void adapt_coordinate(Module *module, Inst *sampling, Id image) {
 // Returns whether the texel is of integers.
 static bool note_texel(Imager *imager, const Inst *inst, Id image, Id texel_type) {
     Module *module = imager->module;
-    bool has_integers = is_integer(module, texel_type);
+    bool has_integers = type_is_integer(module, texel_type);
     Id *noted = map_at(imager->msl->arena, &imager->components, image);
     Id component = has_integers ? type_uint32(module) : type_float(module, 32);
     if (*noted && *noted != component)
@@ -170,10 +170,10 @@ static void retype_image(Imager *imager, Argument *argument) {
     memcpy(operands, old->operands, sizeof operands);
     operands[IMAGE_SAMPLED_TYPE] = component ? component : type_float(module, 32);
     operands[IMAGE_SAMPLED] = old->count <= IMAGE_ACCESS || old->operands[IMAGE_ACCESS] == AccessQualifierReadOnly
-                                  ? IMAGE_IS_SAMPLED
-                                  : IMAGE_IS_STORAGE;
+                                  ? SAMPLED_TEXTURE
+                                  : SAMPLED_STORAGE;
     parameter->type = ir_intern(module, OpTypeImage, 0, operands, COUNT_OF(operands));
-    argument->reflected.has_integers = is_integer(module, operands[IMAGE_SAMPLED_TYPE]);
+    argument->reflected.has_integers = type_is_integer(module, operands[IMAGE_SAMPLED_TYPE]);
 }
 
 static void retype_view(Module *module, Inst *view) {

@@ -19,11 +19,8 @@ struct Argument {
 
 // Every instruction of the module's functions, under FOR_EACH_INST's terms.
 #define FOR_EACH_INST_IN_MODULE(inst, module) \
-    FOR_EACH_FUNCTION(inst##_function, module) FOR_EACH_INST_IN(inst, module, inst##_function)
-
-static inline bool steps_over_elements(const Inst *inst) {
-    return inst->op == OpPtrAccessChain || inst->op == OpInBoundsPtrAccessChain;
-}
+    FOR_EACH_FUNCTION(inst##_function, module) \
+        FOR_EACH_INST_IN(inst, module, inst##_function)
 
 static inline bool is_wide_vector(const Module *module, Id type) {
     return type_components(module, type) > WIDEST_VECTOR;

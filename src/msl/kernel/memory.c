@@ -48,7 +48,7 @@ static bool is_pun(const Module *module, const Inst *inst) {
 static bool has_own_type(const Msl *msl, Id pointer) {
     const Module *module = msl->module;
     const Inst *inst = ir_get(module, pointer);
-    for (int i = 0; i < LONGEST_DERIVATION && steps_over_elements(inst); i++)
+    for (int i = 0; i < LONGEST_DERIVATION && inst_is_pointer_chain(inst); i++)
         inst = ir_operand(module, inst, CHAIN_BASE);
     if (inst->op == OpFunctionParameter) return kernel_of(msl, inst->parent);
     return inst->op == OpVariable || inst->op == OpAccessChain || is_decay(module, inst);
@@ -154,7 +154,8 @@ void lower_kernel_memory(Msl *msl) {
 // Whether it only makes an index as wide as an address, which C++ does by itself.
 static bool is_extension(const Module *module, const Inst *inst) {
     Id from = inst->op == OpMslConvert ? ir_type_id(module, inst->operands[0]) : 0;
-    return from && is_integer(module, from) && type_width(module, from) < 64 && type_width(module, inst->type) == 64;
+    return from && type_is_integer(module, from) && type_width(module, from) < 64 &&
+           type_width(module, inst->type) == 64;
 }
 
 static void lower_step(Msl *msl, Inst *inst, const Rule *rule) {

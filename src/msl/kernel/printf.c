@@ -11,7 +11,7 @@ static const char *find_text(Msl *msl, Id pointer) {
     Module *module = msl->module;
     const Inst *inst = ir_get(module, pointer);
     uint64_t bits;
-    for (; inst->op == OpBitcast || inst_is_chain(inst) || steps_over_elements(inst);
+    for (; inst->op == OpBitcast || inst_is_chain(inst) || inst_is_pointer_chain(inst);
          inst = ir_operand(module, inst, CHAIN_BASE)) {
         for (uint32_t i = CHAIN_INDEXES; i < inst->count; i++) {
             if (!constant_value(module, inst->operands[i], &bits) || bits) return NULL;
@@ -59,7 +59,8 @@ static Id build_item(Msl *msl, Builder *builder, const Inst *call, Id value, boo
         return BUILD(builder, OpConvertPtrToU, wide, value);
     }
     if (!width) refuse(msl, call, "printf takes only numbers, vectors of them and pointers");
-    if (is_integer(module, type)) return width < 32 ? BUILD(builder, OpUConvert, type_uint32(module), value) : value;
+    if (type_is_integer(module, type))
+        return width < 32 ? BUILD(builder, OpUConvert, type_uint32(module), value) : value;
     if (width == 64) return BUILD(builder, OpBitcast, wide, value);
     return width == 32 ? value : BUILD(builder, OpFConvert, type_float(module, 32), value);
 }

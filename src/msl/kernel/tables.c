@@ -14,7 +14,7 @@ static bool is_table(const Module *module, const Inst *inst) {
 }
 
 static bool derives_pointer(const Module *module, const Inst *inst) {
-    return (inst_is_chain(inst) || steps_over_elements(inst) ||
+    return (inst_is_chain(inst) || inst_is_pointer_chain(inst) ||
             IS_ONE_OF(inst->op, OpBitcast, OpCopyObject, OpSelect, OpPhi)) &&
            is_pointer(module, inst->id);
 }

@@ -127,7 +127,7 @@ void build_work_items(Frame *frame) {
         const Inst *variable = ir_get(module, *global);
         const uint32_t *built_in = ir_decoration(module, *global, DecorationBuiltIn);
         Id type = pointee_of(module, *global);
-        Id value = built_in && is_integer(module, type) ? build_work_item(frame, *built_in, type, variable) : 0;
+        Id value = built_in && type_is_integer(module, type) ? build_work_item(frame, *built_in, type, variable) : 0;
         if (!value || type_components(module, ir_type_id(module, value)) != type_components(module, type)) {
             refuse(frame->msl, variable, "this input is none of OpenCL's built-ins, or has another type");
             continue;

@@ -24,7 +24,7 @@ static Id atomic_type(Msl *msl, const Inst *inst, const Rule *rule) {
     } else if (inst->op == OpAtomicFAddEXT && storage == StorageClassWorkgroup) {
         refuse(msl, inst, "Metal adds floats atomically only in buffers");
     }
-    if (!is_integer(module, type)) return inst->op == OpAtomicFAddEXT ? type : type_uint32(module);
+    if (!type_is_integer(module, type)) return inst->op == OpAtomicFAddEXT ? type : type_uint32(module);
     return rule->sign == AsGiven ? type : type_with_sign(module, type, rule->sign == AsSigned);
 }
 

@@ -83,10 +83,10 @@ static bool is_splat_of(const Module *module, Id id, uint64_t wanted) {
 static bool is_conversion(const Module *module, const Inst *inst) {
     enum { FLOAT_ONE = 0x3f800000 };
     uint32_t width = type_width(module, inst->type);
-    if (!width || (width != 32 && !is_integer(module, inst->type))) return false;
+    if (!width || (width != 32 && !type_is_integer(module, inst->type))) return false;
     return type_components(module, ir_type_id(module, inst->operands[SELECT_CONDITION])) ==
                type_components(module, inst->type) &&
-           is_splat_of(module, inst->operands[SELECT_TRUE], is_integer(module, inst->type) ? 1 : FLOAT_ONE) &&
+           is_splat_of(module, inst->operands[SELECT_TRUE], type_is_integer(module, inst->type) ? 1 : FLOAT_ONE) &&
            is_splat_of(module, inst->operands[SELECT_FALSE], 0);
 }
 

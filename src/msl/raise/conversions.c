@@ -9,7 +9,7 @@ static void lower_conversion(Msl *msl, Inst *inst, const Rule *rule) {
     const uint32_t *rounding = ir_decoration(module, inst->id, DecorationFPRoundingMode);
     if (rounding && *rounding != FPRoundingModeRTE)
         refuse(msl, inst, "Metal converts floats only by rounding to nearest");
-    if (is_integer(module, ir_type_id(module, value))) value = build_signed(&builder, value, has_sign);
+    if (type_is_integer(module, ir_type_id(module, value))) value = build_signed(&builder, value, has_sign);
     else if (type_with_sign(module, inst->type, has_sign) != inst->type)
         value = build_convert(&builder, type_with_sign(module, inst->type, has_sign), value);
     ir_rewrite(module, inst, OpMslConvert, WORDS(value));

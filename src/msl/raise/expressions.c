@@ -177,7 +177,7 @@ static bool cannot_be_named(const Former *former, const Inst *inst) {
 static bool is_cheap(const Former *former, const Inst *inst, uint32_t effects, uint32_t own_reads) {
     const Module *module = former->module;
     if (inst->op == OpMslConvert)
-        return is_integer(module, inst->type) && is_integer(module, ir_type_id(module, inst->operands[0]));
+        return type_is_integer(module, inst->type) && type_is_integer(module, ir_type_id(module, inst->operands[0]));
     return inst->op == OpCompositeExtract || (inst->op == OpLoad && !own_reads) ||
            (inst->op == OpMslForm && effects & FORM_CHEAP);
 }
@@ -242,6 +242,6 @@ void form_expressions(Msl *msl) {
     Former former = {.msl = msl, .module = msl->module, .values = msl->values};
     FOR_EACH_ITEM(Routine *, routine, msl->routines) form_routine(&former, *routine);
     FOR_EACH_INST_IN(inst, msl->module, msl->constants->function)
-    msl->values[inst->id].is_shared = msl->values[inst->id].uses;
+        msl->values[inst->id].is_shared = msl->values[inst->id].uses;
     form_routine(&former, msl->constants);
 }

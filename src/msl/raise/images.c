@@ -173,7 +173,7 @@ void lower_image_atomic(Msl *msl, Inst *inst, const Rule *rule) {
     }
     Texture texture = texture_of(msl, pointer->operands[ACCESS_IMAGE]);
     bool has_other_sign = rule->sign != AsGiven && (rule->sign == AsSigned) != is_signed(module, texture.component);
-    if (!is_integer(module, texture.component) || has_other_sign) {
+    if (!type_is_integer(module, texture.component) || has_other_sign) {
         refuse(msl, inst, "Metal's texture atomics take integers, with the texture's own signedness");
         return;
     }

@@ -64,7 +64,8 @@ static void absorb_negation(Msl *msl, Statement *statement) {
     }
     for (size_t i = 0; i < COUNT_OF(opposites); i++) {
         if (!has_text(msl, condition, opposites[i])) continue;
-        if (i >= EQUALITIES && !is_integer(msl->module, ir_type_id(msl->module, condition->operands[FORM_ARGUMENTS])))
+        if (i >= EQUALITIES &&
+            !type_is_integer(msl->module, ir_type_id(msl->module, condition->operands[FORM_ARGUMENTS])))
             return;
         msl->forms.data[condition->operands[FORM_PLACE]].text = opposites[i ^ 1];
         statement->is_negated = false;

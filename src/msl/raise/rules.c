@@ -110,12 +110,12 @@ void lower_plain(Msl *msl, Inst *inst, const Rule *rule) {
         Id model = rule->sign == AsFirst ? ir_type_id(module, arguments[0]) : type;
         bool wants_sign = rule->sign == AsSigned || (rule->sign != AsUnsigned && is_signed(module, model));
         for (uint32_t i = 0; i < count; i++) {
-            if (!is_integer(module, ir_type_id(module, arguments[i]))) continue;
+            if (!type_is_integer(module, ir_type_id(module, arguments[i]))) continue;
             Id value = build_signed(&builder, arguments[i], wants_sign);
             arguments[i] =
                 build_convert(&builder, working_type(module, ir_type_id(module, value), wants_sign, rule), value);
         }
-        if (is_integer(module, type)) type = working_type(module, type, wants_sign, rule);
+        if (type_is_integer(module, type)) type = working_type(module, type, wants_sign, rule);
     }
     if (rule->order) {
         for (count = 0; rule->order[count]; count++) ordered[count] = arguments[rule->order[count] - '0'];

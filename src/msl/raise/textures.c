@@ -87,7 +87,7 @@ static Texture describe(Msl *msl, Id value, const Inst *type) {
                        .uses = map_get(&msl->texture_uses, root_of(msl, value)) & ~is_root};
     Dim dimension = texture.dimension;
     texture.axes = axes_of(dimension);
-    texture.is_storage = type->operands[IMAGE_SAMPLED] == IMAGE_IS_STORAGE && dimension != DimSubpassData;
+    texture.is_storage = type->operands[IMAGE_SAMPLED] == SAMPLED_STORAGE && dimension != DimSubpassData;
     return texture;
 }
 
@@ -119,7 +119,7 @@ static void check_uses(Msl *msl, const Inst *type, const Texture *texture) {
     if (texture->is_multisampled && texture->uses & TEXTURE_IS_WRITTEN)
         refuse(msl, type, "Metal's multisampled textures cannot be written");
     if (texture->uses & TEXTURE_IS_DEPTH &&
-        ((texture->axes != 2 && texture->dimension != DimCube) || is_integer(msl->module, texture->component))) {
+        ((texture->axes != 2 && texture->dimension != DimCube) || type_is_integer(msl->module, texture->component))) {
         refuse(msl, type, "Metal compares depth only in 2D and cube textures of floats");
     }
 }
@@ -168,11 +168,12 @@ static Id with_handle(Msl *msl, Id type_id, Id handle) {
 // names no colour format, the host is taken at its word.
 static void note_declared_depth(Msl *msl, Inst *source) {
     const Inst *type = image_type(msl->module, source->type);
-    if (!type || type->operands[IMAGE_DEPTH] != IMAGE_HAS_DEPTH || type->operands[IMAGE_SAMPLED] == IMAGE_IS_STORAGE)
+    if (!type || type->operands[IMAGE_DEPTH] != IMAGE_HAS_DEPTH || type->operands[IMAGE_SAMPLED] == SAMPLED_STORAGE)
         return;
     if (type->operands[IMAGE_FORMAT] != ImageFormatUnknown) return;
     Dim dimension = type->operands[IMAGE_DIM];
-    if ((dimension == Dim2D || dimension == DimCube) && !is_integer(msl->module, type->operands[IMAGE_SAMPLED_TYPE])) {
+    if ((dimension == Dim2D || dimension == DimCube) &&
+        !type_is_integer(msl->module, type->operands[IMAGE_SAMPLED_TYPE])) {
         add_uses(msl, source->id, TEXTURE_IS_DEPTH);
     }
 }

@@ -55,7 +55,7 @@ uint32_t stage_add_field(Msl *msl, Stage *stage, Id type, Field field) {
 
 static const char *interpolation(const Module *module, const Leaf *leaf) {
     uint32_t flags = leaf->traits.flags;
-    if (flags & TRAIT_FLAT || is_integer(module, leaf->type)) return ", flat";
+    if (flags & TRAIT_FLAT || type_is_integer(module, leaf->type)) return ", flat";
     if (flags & TRAIT_NO_PERSPECTIVE) {
         return flags & TRAIT_SAMPLE     ? ", sample_no_perspective"
                : flags & TRAIT_CENTROID ? ", centroid_no_perspective"

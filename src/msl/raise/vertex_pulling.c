@@ -126,7 +126,7 @@ static Id build_location(Puller *puller, Id type) {
     uint32_t location = puller->location++, place = map_get(&puller->attributes, location);
     Fetch fetch = {.attribute = place ? &msl->options.vertex_attributes[place - 1] : NULL};
     if (place) fetch.format = vertex_format(fetch.attribute->format);
-    bool is_float = !is_integer(module, type);
+    bool is_float = !type_is_integer(module, type);
     const char *fault =
         !place                                               ? "no vertex attribute covers it"
         : is_float != (fetch.format.encoding > EncodingSint) ? "only one of it and its format is an integer"
