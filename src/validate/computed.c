@@ -19,6 +19,12 @@ static bool computes_any(const Module *module, const Inst *inst) {
     return false;
 }
 
+// A kernel may copy any number of bytes but 0, and the optimizer removes such a copy.
+static bool computes_copy_size(const Module *module, const Inst *inst) {
+    return inst->op == OpCopyMemorySized && ir_operand(module, inst, COPY_SIZE)->op != OpConstant &&
+           ir_has_capability(module, CapabilityShader);
+}
+
 // One that folds with no specialization may be an array's length, or any other constant that has a rule.
 static bool is_closed_operation(const Module *module, const Inst *inst) {
     if (inst->op != OpSpecConstantOp || ir_op(module, inst->type) == OpTypePointer) return false;
@@ -33,15 +39,14 @@ bool computes_restricted_operands(const Module *module) {
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (is_closed_operation(module, inst)) return true;
     }
-    static const Capability reasons[] = {CapabilityKernel, CapabilityMeshShadingEXT, CapabilityRayTracingKHR,
-                                         CapabilityRayQueryKHR};
+    static const Capability reasons[] = {CapabilityKernel,      CapabilityMeshShadingEXT, CapabilityRayTracingKHR,
+                                         CapabilityRayQueryKHR, CapabilityAddresses,      CapabilityUntypedPointersKHR};
     bool may = false;
     for (size_t i = 0; i < COUNT_OF(reasons); i++) may = may || ir_has_capability(module, reasons[i]);
     for (Id id = 1; may && id < module->id_count; id++) {
         const Inst *inst = ir_get(module, id);
-        if (inst->op >= OpControlBarrier && inst->op != OpLabel && inst_is_in_module(inst) &&
-            computes_any(module, inst))
-            return true;
+        if (inst->op == OpLabel || !inst_is_in_module(inst)) continue;
+        if (inst->op >= OpControlBarrier ? computes_any(module, inst) : computes_copy_size(module, inst)) return true;
     }
     return false;
 }
