@@ -60,9 +60,11 @@ Module *valid_module(Job *job, const smelt_input *input, smelt_validate_options 
                      bool repairs) {
     Arena *arena = arena_open(job);
     Stream stream = input_stream(arena, input, rules.target_env);
+    bool may_repair = repairs && is_kernel(&stream);
+    if (may_repair) repair_kernel_words(arena, &stream);
     // spirv-val has the first word, unless the module may need a repair.
     bool is_theirs = scope != ValidateCore && is_installed(job, SMELT_INSTALLED_VALIDATOR);
-    bool is_theirs_first = is_theirs && !(repairs && is_kernel(&stream));
+    bool is_theirs_first = is_theirs && !may_repair;
     if (is_theirs_first) installed_validate(arena, &stream, &rules);
     Module *module = ir_load(job, &stream, rules.max_id_bound);
     if (!is_theirs) arena_close(arena);

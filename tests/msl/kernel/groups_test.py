@@ -94,5 +94,21 @@ class Triples(KernelTest):
         self.assertEqual(found, NUMBERS[:8])
 
 
+class Events(KernelTest):
+    SOURCE = """
+    kernel void three(global int *out, global int *in, local int *shared) {
+        event_t events[3];
+        events[0] = async_work_group_copy(shared, in + 8, 2, 0);
+        events[1] = async_work_group_copy(shared + 2, in, 2, 0);
+        events[2] = async_work_group_strided_copy(shared + 4, in + 1, 2, 3, 0);
+        wait_group_events(3, events);
+        out[get_local_id(0)] = shared[get_local_id(0)];
+    }"""
+
+    def test_several_copies_may_each_begin_an_event(self):
+        found = self.output("three", "int", 6, buffer("int", NUMBERS), Local(24), grid=(6,), group=(6,))
+        self.assertEqual(found, [NUMBERS[index] for index in (8, 9, 0, 1, 1, 4)])
+
+
 if __name__ == "__main__":
     unittest.main()
