@@ -51,7 +51,9 @@ static void become_subgroup_operation(Msl *msl, Inst *inst, Op op) {
 static void lower_broadcast(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
     if (is_for_subgroup(msl, inst)) {
-        become_subgroup_operation(msl, inst, OpGroupNonUniformBroadcast);
+        if (ir_type_of(module, inst->operands[GROUP_LANE])->op == OpTypeVector)
+            refuse(msl, inst, "a sub-group has one dimension, so the id to broadcast from must be a scalar");
+        else become_subgroup_operation(msl, inst, OpGroupNonUniformBroadcast);
         return;
     }
     Builder builder = builder_before(module, inst);
@@ -89,7 +91,6 @@ static void become_fold(Msl *msl, Inst *inst, GroupOperation operation) {
     Id count = BUILD_OPERATOR(msl, &builder, "$.x * $.y * $.z", Product, uint, size, size, size);
     if (operation == GroupOperationReduce) end = count;
     else if (operation == GroupOperationInclusiveScan) end = BUILD_OPERATOR(msl, &builder, "$ + 1u", Sum, uint, index);
-    else if (operation != GroupOperationExclusiveScan) refuse(msl, inst, "a work-group has only reductions and scans");
     Form form = {arena_format(msl->arena, "smelt_group_fold<smelt_%s>($...)", fold->form.text),
                  .flags = FORM_READS | FORM_WRITES | FORM_CONVERGENT, .helper = HelperGroupFold};
     Id identity = constant_splat(module, type, fold_identity(module, fold->key, type));
@@ -98,6 +99,7 @@ static void become_fold(Msl *msl, Inst *inst, GroupOperation operation) {
 }
 
 static void lower_fold(Msl *msl, Inst *inst, const Rule *rule) {
+    if (!is_plain_fold(msl, inst)) return;
     if (is_for_subgroup(msl, inst)) become_subgroup_operation(msl, inst, subgroup_fold(rule->key));
     else become_fold(msl, inst, inst->operands[FOLD_OPERATION]);
 }

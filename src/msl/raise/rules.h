@@ -59,6 +59,9 @@ void add_fences(Msl *msl, Inst *inst);
 // The bits with which a subgroup's reduction or scan begins.
 uint64_t fold_identity(const Module *module, Op op, Id type);
 
+// Whether its operation is a reduction or a scan of the whole group. If not, it is refused.
+bool is_plain_fold(Msl *msl, const Inst *inst);
+
 // In the file for each, for instructions whose operands call for them.
 Lowering lower_image_atomic;
 bool lower_cooperative(Msl *msl, Inst *inst); // returns whether it did

@@ -68,6 +68,14 @@ static void lower_all_equal(Msl *msl, Inst *inst, const Rule *rule) {
     become_form(msl, inst, convergent(form), WORDS(value, value));
 }
 
+// Across, down and diagonally are the masks 1, 2 and 3. The direction may be a function constant.
+static Id build_swap_mask(Msl *msl, Builder *builder, Id direction) {
+    uint64_t fixed;
+    if (constant_value(msl->module, direction, &fixed)) return constant_uint32(msl->module, (uint32_t)fixed + 1);
+    Id uint = type_uint32(msl->module);
+    return BUILD_OPERATOR(msl, builder, "$ + 1u", Sum, uint, build_convert(builder, uint, direction));
+}
+
 static void lower_move(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
     Builder builder = builder_before(module, inst);
@@ -76,11 +84,7 @@ static void lower_move(Msl *msl, Inst *inst, const Rule *rule) {
     Id operands[2] = {build_movable(msl, &builder, inst->operands[first])};
     if (count > 1) {
         Id lane = inst->operands[first + 1];
-        if (inst->op == OpGroupNonUniformQuadSwap) { // across, down and diagonally are the masks 1, 2 and 3
-            uint64_t direction = 0;
-            constant_value(module, lane, &direction);
-            lane = constant_uint32(module, (uint32_t)direction + 1);
-        }
+        if (inst->op == OpGroupNonUniformQuadSwap) lane = build_swap_mask(msl, &builder, lane);
         operands[1] = build_convert(&builder, type_int(module, 16, false), lane);
     }
     become_moved(msl, inst, rule->form, operands, count);
@@ -114,6 +118,12 @@ static Id build_masked(Msl *msl, Builder *builder, Id ballot, Id end) {
     return build_form(msl, builder, form, ir_type_id(msl->module, ballot), WORDS(ballot, end));
 }
 
+bool is_plain_fold(Msl *msl, const Inst *inst) {
+    if (inst->operands[FOLD_OPERATION] <= GroupOperationExclusiveScan) return true;
+    refuse(msl, inst, "%s has no operand for a cluster or a partition", grammar_op_name(inst->op));
+    return false;
+}
+
 // One past the last lane that a reduction or scan takes in.
 static Id build_scan_end(Msl *msl, Builder *builder, GroupOperation operation) {
     if (operation == GroupOperationReduce) return build_built_in(msl, builder, BuiltInSubgroupSize, 1);
@@ -124,8 +134,9 @@ static Id build_scan_end(Msl *msl, Builder *builder, GroupOperation operation) {
 
 static void lower_ballot_summary(Msl *msl, Inst *inst, const Rule *rule) {
     Builder builder = builder_before(msl->module, inst);
-    GroupOperation operation =
-        inst->op == OpGroupNonUniformBallotBitCount ? inst->operands[FOLD_OPERATION] : GroupOperationReduce;
+    bool counts = inst->op == OpGroupNonUniformBallotBitCount;
+    if (counts && !is_plain_fold(msl, inst)) return;
+    GroupOperation operation = counts ? inst->operands[FOLD_OPERATION] : GroupOperationReduce;
     Id bits = build_masked(msl, &builder, inst->operands[inst->count - 1], build_scan_end(msl, &builder, operation));
     become_form_as(msl, inst, type_uint32(msl->module), rule->form, WORDS(bits));
 }
