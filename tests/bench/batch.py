@@ -1,5 +1,6 @@
 """Times `smelt compile --out-dir` over a folder of modules, by the clock, on one thread and on two.
 
+A machine's speed drifts, so each round gives a ratio of its own, and the figure is their median.
 Exits 1 if two threads miss their goal, or if they give other bytes or messages than one.
 """
 
@@ -18,12 +19,13 @@ GOAL = 1.7
 
 def run(modules, folder, flags):
     """The seconds that it takes, and all that it writes."""
-    with tempfile.TemporaryDirectory(dir=folder) as output:
+    output = Path(tempfile.mkdtemp(dir=folder))
+    with open(output / "messages", "wb") as messages:  # to read a pipe would take a core
         start = time.perf_counter()
-        done = subprocess.run([SMELT, "compile", modules, "--out-dir", output, *flags], capture_output=True)
+        done = subprocess.run([SMELT, "compile", modules, "--out-dir", output, *flags], stderr=messages)
         seconds = time.perf_counter() - start
-        files = {path.relative_to(output): path.read_bytes() for path in Path(output).rglob("*.metal")}
-    return seconds, (done.returncode, done.stderr, files)
+    files = {path.relative_to(output): path.read_bytes() for path in output.rglob("*.metal")}
+    return seconds, (done.returncode, (output / "messages").read_bytes(), files)
 
 
 def main():
@@ -47,9 +49,10 @@ def main():
                     if written != expected:
                         sys.exit(f"{' '.join(flags)} gives other bytes or messages")
             one, two = map(statistics.median, times.values())
-            is_missed = cache != "warm" and one / two < GOAL
+            ratio = statistics.median(first / second for first, second in zip(*times.values()))
+            is_missed = cache != "warm" and ratio < GOAL
             passed &= not is_missed
-            print(f"{cache:8}{one * 1000:10.0f}{two * 1000:10.0f}{one / two:16.2f}{'  missed' * is_missed}")
+            print(f"{cache:8}{one * 1000:10.0f}{two * 1000:10.0f}{ratio:16.2f}{'  missed' * is_missed}")
     return 0 if passed and expected[2] else 1
 
 
