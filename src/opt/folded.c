@@ -45,16 +45,19 @@ static bool copies_nothing(const Module *module, const Inst *inst) {
     return inst->op == OpCopyMemorySized && constant_value(module, inst->operands[COPY_SIZE], &size) && !size;
 }
 
-void mend_folded_operands_in(Module *module, Function *function) {
+static void mend(Module *module, Function *function, bool has_negatives) {
     FOR_EACH_INST_IN(inst, module, function) {
         if (copies_nothing(module, inst)) ir_remove(module, inst);
-        else unsign_indexes(module, inst);
+        else if (has_negatives) unsign_indexes(module, inst);
     }
 }
+
+void mend_folded_operands_in(Module *module, Function *function) { mend(module, function, true); }
 
 void mend_folded_operands(Module *module) {
     bool may_copy =
         ir_has_capability(module, CapabilityAddresses) || ir_has_capability(module, CapabilityUntypedPointersKHR);
-    if (!may_copy && !has_negative_constant(module)) return;
-    FOR_EACH_FUNCTION(function, module) mend_folded_operands_in(module, function);
+    bool has_negatives = has_negative_constant(module);
+    if (!may_copy && !has_negatives) return;
+    FOR_EACH_FUNCTION(function, module) mend(module, function, has_negatives);
 }

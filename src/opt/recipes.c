@@ -127,6 +127,8 @@ static void optimize_function(Optimizer *optimizer, Function *function) {
     if (!(ir_get(optimizer->module, function->id)->operands[FUNCTION_CONTROL] & FunctionControlOptNoneEXT)) {
         if (optimizer_has(optimizer, OptimizeLegalize)) run(optimizer, PassRepairPointers, function);
         run(optimizer, PassBlocks, function);
+        // Most of an unoptimized kernel's locals are plain, and without them the passes on the rest have less to read.
+        if (!optimizer->is_structured) run(optimizer, PassSsa, function);
         promote_variables(optimizer, function);
         for (int round = 1; round < MOST_ROUNDS; round++) {
             bool again = clean_up(optimizer, function) && !is_cleaned_up_later(optimizer);

@@ -53,6 +53,25 @@ static void demote_phis(Module *module, Function *function) {
     }
 }
 
+// Where ways meet only to go on, as at the `return` of `if (a || b) return;`, there would be a follower that other
+// jumps must be guarded from. The last blocks come first, so that no chain of such blocks is followed twice.
+static void bypass_empty_joins(Optimizer *optimizer, const Flow *flow) {
+    const Module *module = optimizer->module;
+    bool changed = false;
+    for (uint32_t node = flow->cfg.count; node-- > 0;) {
+        FOR_EACH_TARGET(target, ir_terminator(module, flow->cfg.blocks[node])) {
+            const Block *join = ir_block(module, *target);
+            const Inst *first = ir_get(module, join->insts.first);
+            if (first->op != OpBranch || join->index <= node || only_predecessor(flow, join->index) != NO_NODE)
+                continue;
+            if (label_index(module, first->operands[BRANCH_TARGET]) <= join->index) continue;
+            *target = first->operands[BRANCH_TARGET];
+            changed = true;
+        }
+    }
+    if (changed) flow_changed(optimizer);
+}
+
 // ---- Where each block goes ----
 
 // For a jump from inside a loop. Only its header is a way into a loop, so there is no need to look deeper.
@@ -238,8 +257,9 @@ bool structurize(Optimizer *optimizer, Function *function) {
     Module *module = optimizer->module;
     if (optimizer->is_structured || !function->first->next) return false;
     drop_structure(optimizer, function);
-    flow_of(optimizer, function);
+    const Flow *given = flow_of(optimizer, function);
     demote_phis(module, function);
+    bypass_empty_joins(optimizer, given);
     make_reducible(optimizer, function);
 
     Flow *flow = flow_of(optimizer, function);
