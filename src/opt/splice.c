@@ -114,6 +114,7 @@ static void empty_loop_header(Module *module, Block *header) {
 static Id copy_argument(Module *module, const Inst *call, Id pointer) {
     Builder builder = builder_before(module, call);
     Id copy = add_local(module, builder.block->function, type_pointee(module, ir_type_id(module, pointer)));
+    ir_get(module, copy)->type = ir_type_id(module, pointer); // which may be one of several equal declarations
     BUILD(&builder, OpCopyMemory, 0, copy, pointer);
     return copy;
 }

@@ -270,7 +270,9 @@ static void rewrite_chain(Splitter *splitter, Inst *chain) {
     } else if (!base->piece) {
         chain->operands[CHAIN_BASE] = piece->variable;
         ir_erase_operands(chain, CHAIN_INDEXES, piece->depth - base->depth);
-        if (chain->count == CHAIN_INDEXES) ir_replace(splitter->module, chain, piece->variable);
+        // A pointer type may be declared twice, and a call wants the very one of its parameter.
+        bool keeps_type = piece->is_pinned && chain->type != ir_type_id(splitter->module, piece->variable);
+        if (chain->count == CHAIN_INDEXES && !keeps_type) ir_replace(splitter->module, chain, piece->variable);
     }
 }
 
