@@ -23,6 +23,9 @@ static void build_place(Msl *msl, const Inst *inst, Id matrix_type, uint32_t lay
     Id component = type_part(module, matrix_type, 0), uint = type_uint32(module),
        pointer = inst->operands[LOAD_POINTER];
     Id element = pointee_of(module, pointer);
+    if (!IS_ONE_OF(storage_of(module, pointer), StorageClassWorkgroup, StorageClassStorageBuffer,
+                   StorageClassPhysicalStorageBuffer))
+        refuse(msl, inst, "Metal loads and stores cooperative matrices only in device and threadgroup memory");
     Id stride = inst->count > layout_index + 1 ? build_convert(&builder, uint, inst->operands[layout_index + 1])
                                                : constant_uint32(module, 0);
     uint32_t element_bits = type_width(module, element) * type_components(module, element),

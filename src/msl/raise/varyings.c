@@ -26,6 +26,8 @@ static void spread(Spreader *spreader, Id type_id, Traits traits, uint32_t depth
         VEC_PUSH(msl->arena, &spreader->stage->leaves, (Leaf){spreader->variable, type_id, path, depth, traits});
         return;
     }
+    if (type->op == OpTypeRuntimeArray)
+        refuse(msl, ir_get(msl->module, spreader->variable), "an input or output cannot hold an array with no length");
     const Traits *members = type->op == OpTypeStruct ? member_traits(msl->arena, msl->module, type) : NULL;
     for (uint32_t i = 0; i < type_part_count(msl->module, type_id); i++) {
         if (spreader->stage->leaves.count >= MAX_LEAVES || i >= MAX_LEAVES) {
@@ -44,7 +46,10 @@ static void spread(Spreader *spreader, Id type_id, Traits traits, uint32_t depth
 
 void stage_add_leaves(Frame *frame, Stage *stage, Id variable) {
     Spreader spreader = {frame, stage, variable, UNDECORATED};
+    uint32_t first = stage->leaves.count;
     spread(&spreader, pointee_of(frame->msl->module, variable), traits_of(frame->msl->module, variable), 0);
+    // An empty struct has nothing to pass, but its uses need a variable all the same.
+    if (stage->leaves.count == first && frame_uses(frame, variable)) frame_localize(frame, variable);
 }
 
 uint32_t stage_add_field(Msl *msl, Stage *stage, Id type, Field field) {
