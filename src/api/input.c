@@ -71,7 +71,9 @@ Module *valid_module(Job *job, const smelt_input *input, smelt_validate_options 
 
     if (repairs) rules.flags |= VALIDATE_LINE_ZERO;
     if (repairs && repair_kernel(module)) {
+        module->is_unchecked = true;
         validate_again(module, &rules, SMELT_INVALID_INPUT, "what follows is wrong with the module as repaired");
+        module->is_unchecked = false;
     } else {
         if (is_theirs && !is_theirs_first) installed_validate(arena, &stream, &rules);
         validate_module(module, &rules, is_theirs ? ValidateCore : scope);

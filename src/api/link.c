@@ -113,7 +113,8 @@ Module *linking_finish(Linking *linking, const smelt_compile_options *options, c
     }
     if (!has_flag(linking, SMELT_LINK_ALLOW_PARTIAL_LINKAGE)) check_no_imports(linker);
     settle_linkage_capability(module);
-    if (linking_skips_validation(linking)) check_version(module, rules->target_env);
+    module->is_unchecked = linking_skips_validation(linking);
+    if (module->is_unchecked) check_version(module, rules->target_env);
     else if (joins)
         validate_again(module, rules, SMELT_INVALID_INPUT, "each input is valid, but not what they make together");
     return module;

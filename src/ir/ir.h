@@ -118,6 +118,8 @@ typedef struct Module {
     Origin *origins;
     const struct SourceMap *source_map; // NULL unless the input was assembly
 
+    bool is_unchecked; // no validator has seen it, so a fault that store finds is the input's
+
     Table interned; // see ir/types.h; filled on first use
     bool is_interned;
 } Module;

@@ -137,17 +137,28 @@ static void write_preamble(Writer *writer) {
     }
 }
 
-static _Noreturn void fail_dangling(const Writer *writer) {
-    const Module *module = writer->module;
+// Neither a decoration group nor the record of a location is written under its own id.
+static bool is_written(const Inst *inst) {
+    bool is_location = !inst_is_global(inst) && ext_set_is_debug_info(inst->ext_set) && !inst->next->id;
+    return inst_is_in_module(inst) && inst->op != OpDecorationGroup && !is_location;
+}
+
+static void check_written(const Module *module, const Inst *user, Id id) {
+    if (!id || is_written(ir_get(module, id))) return;
+    if (module->is_unchecked)
+        ir_fail(module, SMELT_INVALID_INPUT, user, "%s cannot be used here", ir_describe_id(module, id));
+    ir_fail(module, SMELT_INTERNAL_ERROR, user, "fault in Smelt: %s is used after it was removed",
+            ir_describe_id(module, id));
+}
+
+static _Noreturn void fail_dangling(const Module *module) {
     for (Id user = 1; user < module->id_count; user++) {
         const Inst *inst = ir_get(module, user);
-        if (!inst->parent && !inst->section) continue;
-        FOR_EACH_USE(use, inst) {
-            if (ir_op(module, *use) < (Op)OpRemoved) continue;
-            ir_fail(module, SMELT_INTERNAL_ERROR, inst, "fault in Smelt: %s is used after it was removed",
-                    ir_describe_id(module, *use));
-        }
+        if (!inst_is_in_module(inst) || inst->op == OpLabel) continue;
+        check_written(module, inst, inst->type);
+        FOR_EACH_USE(use, inst) check_written(module, inst, *use);
     }
+    if (module->is_unchecked) job_fail(module->job, SMELT_INVALID_INPUT, "an id is used where it cannot be");
     job_fail(module->job, SMELT_INTERNAL_ERROR, "fault in Smelt: an id is used that the module does not hold");
 }
 
@@ -158,7 +169,7 @@ Words ir_store(const Module *module, Arena *arena) {
     write_body(&writer);
     uint32_t body_count = writer.words.count;
     write_preamble(&writer);
-    if (writer.defined_count + 1 != writer.bound) fail_dangling(&writer);
+    if (writer.defined_count + 1 != writer.bound) fail_dangling(module);
 
     uint32_t preamble_count = writer.words.count - body_count, total = HEADER_WORDS + writer.words.count;
     uint32_t *words = NEW_UNSET(arena, uint32_t, total);

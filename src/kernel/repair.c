@@ -80,23 +80,6 @@ static void repair_interfaces(Repairer *repairer) {
     }
 }
 
-// Store writes neither decoration groups nor the records of locations, so nothing else may use one.
-static void check_storable(const Module *module) {
-    for (Id id = 1; id < module->loaded_count; id++) {
-        const Inst *inst = ir_get(module, id);
-        if (inst->op >= OpRemoved || IS_ONE_OF(inst->op, OpLabel, OpGroupDecorate, OpGroupMemberDecorate)) continue;
-        bool is_annotation = annotation_is_name(inst) || grammar_op(inst->op)->op_class == ClassAnnotation;
-        for (uint32_t i = is_annotation; i <= inst->count; i++) {
-            if (i < inst->count && !kind_is_id(inst_kinds(inst)[i])) continue;
-            const Inst *used = ir_get(module, i < inst->count ? inst->operands[i] : inst->type);
-            bool is_unlisted = !inst_is_global(used) && ext_set_is_debug_info(used->ext_set) && !used->next->id;
-            if (used->op == OpDecorationGroup || is_unlisted) {
-                ir_fail(module, SMELT_INVALID_INPUT, inst, "%s cannot be used here", ir_describe_id(module, used->id));
-            }
-        }
-    }
-}
-
 static bool warn(const Repairer *repairer) {
     bool has_faults = false;
     for (Fault fault = 0; fault < FAULT_COUNT; fault++) {
@@ -122,7 +105,6 @@ bool repair_kernel(Module *module) {
     }
     repair_interfaces(&repairer);
     bool has_faults = warn(&repairer);
-    if (has_faults) check_storable(module);
     arena_close(repairer.arena);
     return has_faults;
 }
