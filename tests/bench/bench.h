@@ -43,7 +43,8 @@ Work peer_disassemble, peer_assemble, peer_validate, peer_copy, peer_optimize, p
 
 typedef struct Trial {
     bool is_done;
-    long kilobytes; // by which the peak of resident memory grew
+    long kilobytes;      // by which the peak of resident memory grew
+    long code_kilobytes; // the part of that which is pages of code and of constant tables
 } Trial;
 
 // Runs the work in a child process with its time and memory capped, where it may safely abort.

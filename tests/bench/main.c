@@ -55,8 +55,8 @@ typedef struct Options {
 // What a job is timed on.
 typedef struct Field {
     Samples samples;
-    size_t our_refusals;                 // of modules that the peer does
-    long our_kilobytes, their_kilobytes; // for the module that takes the most
+    size_t our_refusals; // of modules that the peer does
+    Trial ours, theirs;  // of the module that takes the most
 } Field;
 
 static _Noreturn void fail_with_help(void) {
@@ -96,8 +96,8 @@ static Field find_field(const Job *job, Samples all, bool is_alone) {
         field.our_refusals += !ours.is_done;
         if (!ours.is_done) continue;
         field.samples.data[field.samples.count++] = *sample;
-        if (ours.kilobytes > field.our_kilobytes) field.our_kilobytes = ours.kilobytes;
-        if (theirs.kilobytes > field.their_kilobytes) field.their_kilobytes = theirs.kilobytes;
+        if (ours.kilobytes > field.ours.kilobytes) field.ours = ours;
+        if (theirs.kilobytes > field.theirs.kilobytes) field.theirs = theirs;
     }
     return field;
 }
@@ -145,9 +145,11 @@ static void print_latency(const Job *job, Samples samples, long rounds) {
 // Prints the job's row of memory and latency, and returns whether it meets the target for the first.
 static bool weigh_job(const Job *job, const Field *field, const Options *options) {
     bool has_target = job->collection == RealShaders && job->target > 0;
-    bool is_met = !has_target || field->our_kilobytes * MEMORY_TARGET <= field->their_kilobytes;
-    printf("%-9s %7.1f %9.1f %6.1fx", job->name, (double)field->our_kilobytes / 1024,
-           (double)field->their_kilobytes / 1024, (double)field->their_kilobytes / (double)field->our_kilobytes);
+    bool is_met = !has_target || field->ours.kilobytes * MEMORY_TARGET <= field->theirs.kilobytes;
+    printf("%-9s %7.1f %5.1f %9.1f %5.1f %6.1fx", job->name, (double)field->ours.kilobytes / 1024,
+           (double)field->ours.code_kilobytes / 1024, (double)field->theirs.kilobytes / 1024,
+           (double)field->theirs.code_kilobytes / 1024,
+           (double)field->theirs.kilobytes / (double)field->ours.kilobytes);
     if (has_target) {
         printf(" %5dx %-6s", MEMORY_TARGET, is_met ? "ok" : "MISSED");
         print_latency(job, field->samples, options->rounds);
@@ -169,7 +171,7 @@ static bool run_jobs(const Field *fields, const Options *options) {
     }
     if (options->is_alone) return is_met;
     if (options->chart) draw_chart(options->chart, bars, bar_count);
-    puts("\njob       peak MB peer peak smaller target          bytes      us  peer us   speed");
+    puts("\njob       peak MB  code peer peak  code smaller target          bytes      us  peer us   speed");
     for (size_t i = 0; i < JOB_COUNT; i++) {
         if (options->is_chosen[i] && fields[i].samples.count) is_met &= weigh_job(&jobs[i], &fields[i], options);
     }

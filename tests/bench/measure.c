@@ -1,5 +1,7 @@
 // Time and memory.
 #include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -16,6 +18,18 @@ static long peak_kilobytes(void) {
     return usage.ru_maxrss;
 }
 
+// What is resident and backed by a file: code and constant tables.
+static long mapped_kilobytes(void) {
+    FILE *status = fopen("/proc/self/status", "r");
+    if (!status) die("/proc/self/status", strerror(errno));
+    long kilobytes = 0;
+    for (char line[256]; fgets(line, sizeof line, status);) {
+        if (strncmp(line, "RssFile:", strlen("RssFile:")) == 0) kilobytes = strtol(strchr(line, ':') + 1, NULL, 10);
+    }
+    fclose(status);
+    return kilobytes;
+}
+
 static void cap(int resource, rlim_t most) { setrlimit(resource, &(struct rlimit){most, most}); }
 
 static _Noreturn void run_child(Work *work, const Sample *sample, int channel) {
@@ -23,9 +37,10 @@ static _Noreturn void run_child(Work *work, const Sample *sample, int channel) {
     cap(RLIMIT_CORE, 0);
     cap(RLIMIT_CPU, MOST_SECONDS);
     cap(RLIMIT_DATA, (rlim_t)MOST_GIGABYTES << 30);
-    long before = peak_kilobytes();
+    long before = peak_kilobytes(), mapped_before = mapped_kilobytes();
     Trial trial = {.is_done = work(sample)};
     trial.kilobytes = peak_kilobytes() - before;
+    trial.code_kilobytes = mapped_kilobytes() - mapped_before;
     _exit(write(channel, &trial, sizeof trial) != sizeof trial);
 }
 
