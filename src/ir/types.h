@@ -7,6 +7,8 @@
 #include "base/bits.h"
 #include "ir/operands.h"
 
+enum { MOST_COMPONENTS = 16 }; // of a vector, unless an extension allows any length
+
 // The undecorated global with this shape, added at the end of the globals if there is none.
 Id ir_intern(Module *module, Op op, Id type, const uint32_t *operands, uint32_t count);
 

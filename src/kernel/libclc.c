@@ -38,53 +38,6 @@ static bool is_native(const Binder *binder, const Inst *inst) {
     return options->is_native ? options->is_native(options->user, binder->module, inst) : is_native_by_default(inst);
 }
 
-// ---- Variants that libclc lacks ----
-
-static Id float_for_half(Module *module, Id type) {
-    bool is_half = type_scalar(module, type)->op == OpTypeFloat && type_width(module, type) == 16;
-    return is_half ? type_vector(module, type_float(module, 32), type_components(module, type)) : type;
-}
-
-static Id convert_float(Builder *builder, Id value, Id type) {
-    return ir_type_id(builder->module, value) == type ? value : BUILD(builder, OpFConvert, type, value);
-}
-
-// The type of the second result that the instruction writes through its last operand, or 0.
-static Id second_result_type(Module *module, const Inst *inst) {
-    switch (inst->operands[EXT_NUMBER]) {
-    case OpenclModf:
-    case OpenclSincos: return inst->type;
-    case OpenclFrexp:
-    case OpenclLgammaR:
-    case OpenclRemquo: return type_int_like(module, inst->type, 32);
-    default: return 0;
-    }
-}
-
-// Halves go through float. A second result goes through a private variable, from which it can be stored in any address
-// space, the generic one included. Returns false if neither is needed.
-static bool adapt(Module *module, Inst *inst) {
-    Id second = second_result_type(module, inst), last = inst->operands[inst->count - 1];
-    Id first_type = ir_type_id(module, inst->operands[EXT_ARGUMENTS]);
-    const Inst *pointer = ir_type_of(module, last);
-    bool is_private = pointer->op == OpTypePointer && pointer->operands[POINTER_STORAGE] == StorageClassFunction;
-    if (float_for_half(module, first_type) == first_type && (!second || is_private)) return false;
-
-    Builder builder = builder_before(module, inst);
-    Id *operands = arena_copy(module->arena, inst->operands, inst->count * sizeof(Id)), variable = 0;
-    for (uint32_t i = EXT_ARGUMENTS; i < inst->count; i++) {
-        operands[i] = convert_float(&builder, operands[i], float_for_half(module, ir_type_id(module, operands[i])));
-    }
-    if (second) {
-        variable = ir_add_local(module, builder.block->function, float_for_half(module, second));
-        operands[inst->count - 1] = variable;
-    }
-    Id result = build(&builder, OpExtInst, float_for_half(module, inst->type), operands, inst->count);
-    if (second) BUILD(&builder, OpStore, 0, last, convert_float(&builder, build_load(&builder, variable), second));
-    ir_replace(module, inst, convert_float(&builder, result, inst->type));
-    return true;
-}
-
 // ---- Calls ----
 
 static Id declare_function(Binder *binder, const char *name, const Inst *inst) {
@@ -123,8 +76,10 @@ static void bind(Binder *binder, Inst *inst) {
     ir_resolve_operands(module, inst);
     if (is_native(binder, inst)) return;
     *map_at(binder->arena, &binder->is_changed, ir_block(module, inst->parent)->function->id) = true;
+    check_vector_lengths(module, inst);
+    if (drop_signs(module, inst)) return;
     if (supply_by_formula(module, inst) || supply_vector_access(module, inst) || supply_gamma(module, inst)) return;
-    if (adapt(module, inst)) return;
+    if (adapt_to_libclc(module, inst)) return;
     const char *owner = owner_in_library(module, inst);
     if (!owner && mend_library_call(binder->arena, module, inst, &binder->is_mended)) return;
     const char *name = mangle_instruction(binder->arena, module, inst);

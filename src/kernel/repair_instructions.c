@@ -101,7 +101,7 @@ static void repair_rounding(Repairer *repairer, const Inst *inst) {
 }
 
 static void repair_exponent(Repairer *repairer, Inst *inst) {
-    enum { EXPONENT = EXT_ARGUMENTS + 1, MOST_COMPONENTS = 16 };
+    enum { EXPONENT = EXT_ARGUMENTS + 1 };
     Module *module = repairer->module;
     uint32_t count = type_components(module, inst->type);
     if (inst->count <= EXPONENT || count < 2 || count > MOST_COMPONENTS) return;

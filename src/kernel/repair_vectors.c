@@ -48,8 +48,6 @@ static void repair_single_components(Repairer *repairer) {
 
 // ---- Other lengths, as when a load is narrowed to the components that are used ----
 
-enum { MOST_COMPONENTS = 16 };
-
 static bool has_odd_length(const Module *module, Id type) {
     const Inst *inst = ir_get(module, type);
     if (inst->op != OpTypeVector) return false;

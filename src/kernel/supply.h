@@ -6,6 +6,17 @@
 #include "ir/annotations.h"
 #include "ir/builder.h"
 
+// Fails the job if the instruction takes or gives a vector of more than MOST_COMPONENTS.
+void check_vector_lengths(const Module *module, Inst *inst);
+
+// All code for kernels is on unsigned integers, but validation holds only the 32-bit ones to that. Casts the signed
+// operands, and returns true if the instruction had to be replaced for its result's sake.
+bool drop_signs(Module *module, Inst *inst);
+
+// Halves go through float. A second result goes through a private variable, from which it can be stored in any address
+// space, the generic one included. Replaces the instruction, or returns false if neither is needed.
+bool adapt_to_libclc(Module *module, Inst *inst);
+
 // Each replaces the instruction, or returns false if it is none of its own.
 bool supply_by_formula(Module *module, Inst *inst);
 bool supply_vector_access(Module *module, Inst *inst); // loads, stores and shuffles

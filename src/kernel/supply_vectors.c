@@ -1,7 +1,6 @@
 // Loads, stores and shuffles of vectors, a component at a time, since memory is aligned only for components.
 #include "kernel/supply.h"
 
-enum { MOST_COMPONENTS = 16 };
 enum { VLOAD_OFFSET = EXT_ARGUMENTS, VLOAD_POINTER };
 enum { VSTORE_DATA = EXT_ARGUMENTS, VSTORE_OFFSET, VSTORE_POINTER, VSTORE_ROUNDING };
 
@@ -87,7 +86,6 @@ bool supply_vector_access(Module *module, Inst *inst) {
     Builder builder = builder_before(module, inst);
     OpenclOp number = inst->operands[EXT_NUMBER];
     Id value = 0;
-    if (type_components(module, inst->type) > MOST_COMPONENTS) return false;
     switch (number) {
     case OpenclVloadn: value = load_vector(&builder, inst, inst->type, false); break;
     case OpenclVloadHalf:

@@ -5,8 +5,6 @@
 #include "opt/evaluate.h"
 #include "opt/flow.h"
 
-enum { MOST_COMPONENTS = 16 };
-
 // ---- fold.c: instructions whose operands are all constant ----
 
 // Not a specialization constant, nor undefined.

@@ -4,7 +4,7 @@
 
 #include "ir/types.h"
 
-enum { WORD = sizeof(uint32_t), MOST_COMPONENTS = 16 };
+enum { WORD = sizeof(uint32_t) };
 enum { MOST_DIGITS = 4 }; // of a width or a precision
 
 const char *next_specifier(const char *format, Specifier *specifier) {
