@@ -69,9 +69,10 @@ bool drop_signs(Module *module, Inst *inst) {
 }
 
 static void check_length(const Module *module, const Inst *inst, Id type) {
-    if (type_components(module, type) <= MOST_COMPONENTS) return;
-    ir_fail(module, SMELT_UNSUPPORTED, inst, "OpenCL's functions take vectors of up to %d components, and %s has %u",
-            MOST_COMPONENTS, ir_describe_id(module, type), type_components(module, type));
+    uint32_t count = type_components(module, type);
+    if (ir_op(module, type) != OpTypeVector || IS_ONE_OF(count, 2, 3, 4, 8, 16)) return;
+    ir_fail(module, SMELT_UNSUPPORTED, inst, "OpenCL's functions take vectors of 2, 3, 4, 8 or 16, and %s has %u",
+            ir_describe_id(module, type), count);
 }
 
 void check_vector_lengths(const Module *module, Inst *inst) {

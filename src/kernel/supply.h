@@ -6,7 +6,7 @@
 #include "ir/annotations.h"
 #include "ir/builder.h"
 
-// Fails the job if the instruction takes or gives a vector of more than MOST_COMPONENTS.
+// Fails the job if the instruction takes or gives a vector of a length that OpenCL lacks.
 void check_vector_lengths(const Module *module, Inst *inst);
 
 // All code for kernels is on unsigned integers, but validation holds only the 32-bit ones to that. Casts the signed

@@ -174,6 +174,7 @@ static void check_global(Msl *msl, const Inst *inst) {
     case OpVariable: check_variable(msl, inst); break;
     case OpTypeVector:
         if (inst->operands[TYPE_LENGTH] > 4) refuse(msl, inst, "Metal has no vectors of more than four components");
+        if (inst->operands[TYPE_LENGTH] == 1) refuse(msl, inst, "Metal has no vectors of one component");
         break;
     case OpTypeArray:
         if (!constant_value(msl->module, inst->operands[TYPE_LENGTH], &(uint64_t){0}))

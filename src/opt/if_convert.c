@@ -4,7 +4,7 @@
 #include "opt/flow.h"
 
 // What both arms together may cost, and what they may if the source asks for it or size is all that counts.
-enum { MOST_COST = 12, MOST_COST_IF_ASKED = 96, COST_OF_CALL = 4, WIDEST_VECTOR = 16 };
+enum { MOST_COST = 12, MOST_COST_IF_ASKED = 96, COST_OF_CALL = 4 };
 
 // An arm is a run of blocks that only branch on, which is what an inner selection has by then become.
 typedef struct Arm {
@@ -54,6 +54,8 @@ static bool can_select(const Module *module, const Block *join) {
     FOR_EACH_PHI(phi, module, join) {
         Op scalar = type_scalar(module, phi->type)->op;
         if (scalar != OpTypeBool && scalar != OpTypeInt && scalar != OpTypeFloat) return false;
+        uint32_t count = type_components(module, phi->type);
+        if (ir_op(module, phi->type) == OpTypeVector && (count == 1 || count > MOST_COMPONENTS)) return false;
     }
     return true;
 }
@@ -80,7 +82,7 @@ static Id condition_for(Builder *builder, Id type, Id *splats) {
     Module *module = builder->module;
     uint32_t count = module->version >= SPIRV_1_4 ? 1 : type_components(module, type);
     if (splats[count]) return splats[count];
-    Id copies[WIDEST_VECTOR];
+    Id copies[MOST_COMPONENTS];
     for (uint32_t i = 0; i < count; i++) copies[i] = splats[1];
     Id vector = type_vector(module, ir_type_id(module, splats[1]), count);
     return splats[count] = build(builder, OpCompositeConstruct, vector, copies, count);
@@ -91,7 +93,7 @@ static void convert(Module *module, Block *header, Arm if_true, Arm if_false) {
     move_arm(&builder, if_true);
     move_arm(&builder, if_false);
     Block *join = ir_block(module, if_true.join);
-    Id splats[WIDEST_VECTOR + 1] = {[1] = ir_terminator(module, header)->operands[BRANCH_CONDITION]};
+    Id splats[MOST_COMPONENTS + 1] = {[1] = ir_terminator(module, header)->operands[BRANCH_CONDITION]};
     for (Inst *phi; (phi = ir_get(module, join->insts.first))->op == OpPhi;) {
         ir_rewrite(module, phi, OpSelect,
                    WORDS(condition_for(&builder, phi->type, splats), *phi_value_from(phi, if_true.last->id),

@@ -18,6 +18,7 @@ static const char *missing_feature(const Inst *inst) {
     if (inst->op == OpTypePipe || inst->op == OpTypePipeStorage) return "pipes";
     if (inst->op == OpTypeQueue || inst->op == OpTypeDeviceEvent) return "device-side enqueue";
     if (inst->op == OpTypeUntypedPointerKHR) return "untyped pointers";
+    if (inst->op == OpTypeVector && inst->operands[TYPE_LENGTH] == 1) return "vectors of one component";
     if (inst->op == OpTypePointer &&
         IS_ONE_OF(inst->operands[POINTER_STORAGE], StorageClassUniform, StorageClassOutput, StorageClassPushConstant,
                   StorageClassImage, StorageClassStorageBuffer, StorageClassPhysicalStorageBuffer)) {

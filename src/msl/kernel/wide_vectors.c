@@ -2,13 +2,13 @@
 // each operation on it one on each of those. Memory is flat by now, so no layout depends on this.
 #include "msl/kernel/kernel.h"
 
-enum { LONGEST_VECTOR = 16, MOST_QUARTERS = LONGEST_VECTOR / WIDEST_VECTOR };
-enum { MOST_LANES = LONGEST_VECTOR * 8 }; // the bytes of the longest vector, into which a bitcast may split it
+enum { MOST_QUARTERS = MOST_COMPONENTS / WIDEST_VECTOR };
+enum { MOST_LANES = MOST_COMPONENTS * 8 }; // the bytes of the longest vector, into which a bitcast may split it
 
 // Any other length is left for the check to refuse.
 static uint32_t count_quarters(const Module *module, Id type) {
     uint32_t count = type_components(module, type);
-    return count == 8 || count == LONGEST_VECTOR ? count / WIDEST_VECTOR : 0;
+    return count == 8 || count == MOST_COMPONENTS ? count / WIDEST_VECTOR : 0;
 }
 
 static bool is_wide(const Module *module, Id value) { return count_quarters(module, ir_type_id(module, value)); }

@@ -1,4 +1,5 @@
 // Built-in inputs: those that Metal has become parameters, and the rest are computed.
+#include "ir/report.h"
 #include "msl/raise/entry.h"
 
 enum {
@@ -65,6 +66,23 @@ static Id native_type(Module *module, const Native *native) {
                 : native->scalar == Float ? type_float(module, 32)
                                           : type_bool(module);
     return type_vector(module, scalar, native->count);
+}
+
+bool check_built_in_type(Msl *msl, const Leaf *leaf, Id metal_type) {
+    Module *module = msl->module;
+    bool is_array = ir_op(module, leaf->type) == OpTypeArray;
+    bool wants_array = leaf->traits.built_in == BuiltInClipDistance;
+    if (is_array == wants_array || leaf->traits.built_in == BuiltInSampleMask) {
+        Id type = is_array ? type_part(module, leaf->type, 0) : leaf->type;
+        if (type_scalar(module, type)->op == type_scalar(module, metal_type)->op &&
+            type_width(module, type) == type_width(module, metal_type) &&
+            type_components(module, type) == type_components(module, metal_type))
+            return true;
+    }
+    refuse(msl, ir_get(module, leaf->variable), "the built-in %s must be %s%s, not %s",
+           grammar_enumerant_name(KindBuiltIn, leaf->traits.built_in), wants_array ? "an array of " : "",
+           ir_describe_id(module, metal_type), ir_describe_id(module, leaf->type));
+    return false;
 }
 
 static const char *native_attribute(const Frame *frame, const Native *native) {

@@ -83,6 +83,10 @@ Id build_interpolated(Frame *frame, const Leaf *leaf, Id interpolant);
 // The value of a built-in input, in Metal's type for it. `where` may be NULL.
 Id build_built_in_input(Frame *frame, BuiltIn built_in, const Inst *where);
 
+// Only Vulkan's rules give a built-in its type. Refuses one that is not `metal_type`, but for the sign, and returns
+// false. The clip distances are an array of that type, and the sample mask may be.
+bool check_built_in_type(Msl *msl, const Leaf *leaf, Id metal_type);
+
 // Under multiview, the layer that is being drawn.
 Id build_view_layer(Frame *frame);
 

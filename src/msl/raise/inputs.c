@@ -24,6 +24,7 @@ static void copy_built_in(Frame *frame, const Leaf *leaf) {
     }
     if (!leaf->depth && take_built_in_directly(frame, leaf->traits.built_in, leaf->variable)) return;
     Id value = build_built_in_input(frame, leaf->traits.built_in, ir_get(module, leaf->variable));
+    if (is_blocked(frame->msl) || !check_built_in_type(frame->msl, leaf, ir_type_id(module, value))) return;
     Id target = build_leaf_pointer(builder, frame_localize(frame, leaf->variable), leaf);
     if (ir_op(module, leaf->type) == OpTypeArray) target = build_member(builder, target, 0); // the sample mask
     BUILD(builder, OpStore, 0, target, build_convert(builder, pointee_of(module, target), value));

@@ -32,12 +32,27 @@ Feature output_feature(Traits traits) {
     }
 }
 
+// 0 for the clip distances, which are checked as they become varyings, and for what Metal lacks.
+static Id output_type(Module *module, BuiltIn built_in) {
+    switch (built_in) {
+    case BuiltInPosition: return type_vector(module, type_float(module, 32), 4);
+    case BuiltInPointSize:
+    case BuiltInFragDepth: return type_float(module, 32);
+    case BuiltInLayer:
+    case BuiltInViewportIndex:
+    case BuiltInFragStencilRefEXT:
+    case BuiltInSampleMask: return type_uint32(module);
+    default: return 0;
+    }
+}
+
 // The field for a built-in that the shader writes; NO_FIELD if it is to be dropped.
 static uint32_t place_built_in(Outputs *outputs, const Leaf *leaf) {
     Frame *frame = outputs->frame;
     Msl *msl = frame->msl;
     const Inst *variable = ir_get(msl->module, leaf->variable);
-    Id uint = type_uint32(msl->module);
+    Id uint = type_uint32(msl->module), type = output_type(msl->module, leaf->traits.built_in);
+    if (type && !check_built_in_type(msl, leaf, type)) return NO_FIELD;
     bool is_invariant = leaf->traits.flags & TRAIT_INVARIANT;
     switch (leaf->traits.built_in) {
     case BuiltInPosition:
@@ -153,7 +168,7 @@ static void copy_leaf(Outputs *outputs, Builder *builder, const Leaf *leaf) {
     Id source = build_leaf_pointer(builder, frame_localize(outputs->frame, leaf->variable), leaf);
     Id target = build_member(builder, outputs->result, leaf->field), field_type = pointee_of(module, target);
     uint32_t count = MAX(type_part_count(module, leaf->type), 1);
-    if (leaf->traits.built_in == BuiltInSampleMask) {
+    if (leaf->traits.built_in == BuiltInSampleMask && ir_op(module, leaf->type) == OpTypeArray) {
         copy_value(builder, target, build_member(builder, source, 0));
     } else if (ir_op(module, field_type) != OpTypeArray && type_components(module, field_type) == count) {
         copy_value(builder, target, source);

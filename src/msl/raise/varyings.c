@@ -155,6 +155,7 @@ void stage_place_varying(Frame *frame, Stage *stage, Leaf *leaf) {
 void stage_add_clip_varyings(Frame *frame, Stage *stage, Leaf array) {
     enum { MAX_CLIP_DISTANCES = 8 };
     Msl *msl = frame->msl;
+    if (!check_built_in_type(msl, &array, type_float(msl->module, 32))) return;
     uint32_t count = type_part_count(msl->module, array.type);
     if (count > MAX_CLIP_DISTANCES)
         refuse(msl, ir_get(msl->module, array.variable), "Metal has at most %d clip distances", MAX_CLIP_DISTANCES);
