@@ -62,16 +62,18 @@ static uint32_t semantics_of(uint32_t order, uint64_t flags) {
     return order && memory ? order | memory : 0;
 }
 
-static bool is_writable_pointer(const Inst *type) {
-    return type->op == OpTypePointer && IS_ONE_OF(type->operands[POINTER_STORAGE], StorageClassCrossWorkgroup,
-                                                  StorageClassWorkgroup, StorageClassGeneric, StorageClassFunction);
+static bool allows_atomics(const Module *module, const Inst *type) {
+    if (type->op != OpTypePointer) return false;
+    StorageClass storage = type->operands[POINTER_STORAGE];
+    if (storage == StorageClassFunction) return !ir_has_capability(module, CapabilityShader);
+    return IS_ONE_OF(storage, StorageClassCrossWorkgroup, StorageClassWorkgroup, StorageClassGeneric);
 }
 
 static bool has_signature_of(const BuiltinCall *call, const Atomic *atomic, uint32_t most_extras) {
     const Module *module = call->builder.module;
     Op result = ir_op(module, call->inst->type);
     bool fits = call->count > atomic->value_count && call->count <= 1 + atomic->value_count + most_extras &&
-                is_writable_pointer(ir_type_of(module, call->arguments[0])) &&
+                allows_atomics(module, ir_type_of(module, call->arguments[0])) &&
                 (result == OpTypeInt || (result == OpTypeFloat && atomic->on_signed == OpAtomicExchange));
     for (uint32_t i = 1; fits && i <= atomic->value_count; i++) {
         fits = ir_type_id(module, call->arguments[i]) == call->inst->type;

@@ -27,10 +27,11 @@ static bool computes_copy_size(const Module *module, const Inst *inst) {
 
 // One that folds with no specialization may be an array's length, or any other constant that has a rule.
 static bool is_closed_operation(const Module *module, const Inst *inst) {
-    if (inst->op != OpSpecConstantOp || ir_op(module, inst->type) == OpTypePointer) return false;
+    if (!IS_ONE_OF(inst->op, OpSpecConstantOp, OpSpecConstantComposite) || ir_op(module, inst->type) == OpTypePointer)
+        return false;
     FOR_EACH_USE(use, inst) {
         if (op_is_spec_constant(ir_op(module, *use))) return false;
-        if (inst->operands[SPEC_OPCODE] == OpSelect) break; // the condition is enough
+        if (inst->op == OpSpecConstantOp && inst->operands[SPEC_OPCODE] == OpSelect) break; // the condition is enough
     }
     return true;
 }
