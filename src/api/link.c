@@ -114,9 +114,14 @@ Module *linking_finish(Linking *linking, const smelt_compile_options *options, c
     if (!has_flag(linking, SMELT_LINK_ALLOW_PARTIAL_LINKAGE)) check_no_imports(linker);
     settle_linkage_capability(module);
     module->is_unchecked = linking_skips_validation(linking);
-    if (module->is_unchecked) check_version(module, rules->target_env);
-    else if (joins)
+    if (module->is_unchecked) {
+        check_version(module, rules->target_env);
+    } else if (joins) {
         validate_again(module, rules, SMELT_INVALID_INPUT, "each input is valid, but not what they make together");
+    } else if (linking->has_library_code && !is_metal_kernel && ir_has_capability(module, CapabilityShader)) {
+        validate_again(module, rules, SMELT_UNSUPPORTED,
+                       "the code for OpenCL's functions breaks a rule for modules with the capability Shader");
+    }
     return module;
 }
 
