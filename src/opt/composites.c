@@ -35,6 +35,7 @@ static bool step_through_construct(const Module *module, Path *path, const Inst 
         return true;
     }
     FOR_EACH_USE(part, construct) {
+        if (ir_type_of(module, *part)->op == OpTypeVectorIdEXT) return false;
         uint32_t count = type_components(module, ir_type_id(module, *part));
         if (path->indexes[0] < count) {
             descend(path, *part, ir_type_of(module, *part)->op != OpTypeVector);

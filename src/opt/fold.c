@@ -16,7 +16,7 @@ static bool describe_scalar(const Module *module, Id type, Scalar *scalar) {
 
 bool read_scalar(const Module *module, Id constant, uint32_t component, Scalar *scalar) {
     const Inst *inst = ir_get(module, constant);
-    if (!is_fixed(inst) || !describe_scalar(module, inst->type, scalar)) return false;
+    if (component >= MOST_COMPONENTS || !is_fixed(inst) || !describe_scalar(module, inst->type, scalar)) return false;
     if (inst->op == OpConstantComposite) constant = inst->operands[component];
     if (inst->op == OpConstantCompositeReplicateEXT) constant = inst->operands[0];
     return inst->op == OpConstantNull || constant_value(module, constant, &scalar->bits);
@@ -119,6 +119,17 @@ static Id fold_insert(Optimizer *optimizer, const Inst *inst) {
     return value;
 }
 
+// A vector that is made of vectors, even of one component each, is left to simplify_vector.
+static Id fold_construct(Optimizer *optimizer, const Inst *inst) {
+    const Module *module = optimizer->module;
+    const Inst *type = ir_get(module, inst->type);
+    if (inst->count != type_part_count(module, inst->type) && type->op != OpTypeCooperativeMatrixKHR) return 0;
+    for (uint32_t i = 0; type->op == OpTypeVector && i < inst->count; i++) {
+        if (ir_type_id(module, inst->operands[i]) != type->operands[TYPE_ELEMENT]) return 0;
+    }
+    return make_composite(optimizer, inst->type, inst->operands, inst->count);
+}
+
 static Id fold_extract(Optimizer *optimizer, const Inst *inst) {
     Id value = inst->operands[EXTRACT_COMPOSITE];
     if (!type_part_count(optimizer->module, ir_type_id(optimizer->module, value))) return 0;
@@ -157,11 +168,7 @@ Id fold_constants(Optimizer *optimizer, const Inst *inst) {
     case OpCompositeExtract: return fold_extract(optimizer, inst);
     case OpCompositeInsert: return fold_insert(optimizer, inst);
     case OpVectorShuffle: return fold_shuffle(optimizer, inst);
-    case OpCompositeConstruct:
-        if (inst->count != type_part_count(module, inst->type) &&
-            ir_op(module, inst->type) != OpTypeCooperativeMatrixKHR)
-            return 0;
-        return make_composite(optimizer, inst->type, inst->operands, inst->count);
+    case OpCompositeConstruct: return fold_construct(optimizer, inst);
     case OpAny:
     case OpAll: return fold_any_or_all(module, inst);
     case OpDot: return fold_dot(optimizer, inst);

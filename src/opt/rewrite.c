@@ -80,7 +80,9 @@ static Id plain_value(const Match *match, const uint16_t *term, Id type) {
 
 // A scalar condition may choose between vectors, but it is no operand for a vector's logic.
 static bool has_shape_of(const Module *module, Id value, const Inst *inst) {
-    return type_components(module, ir_type_id(module, value)) == type_components(module, inst->type);
+    Id type = ir_type_id(module, value);
+    return (ir_op(module, type) == OpTypeVector) == (ir_op(module, inst->type) == OpTypeVector) &&
+           type_components(module, type) == type_components(module, inst->type);
 }
 
 static Id replace_by_value(const Match *match, Inst *inst) {

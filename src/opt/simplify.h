@@ -18,7 +18,7 @@ Id fold_constants(Optimizer *optimizer, const Inst *inst);
 // A composite constant, or 0 if the module cannot have one of this type. The parts are fixed or undefined.
 Id make_composite(Optimizer *optimizer, Id type, const Id *parts, uint32_t count);
 
-// Reads a fixed scalar, or one component of a fixed vector.
+// Reads a fixed scalar, or one of the first MOST_COMPONENTS of a fixed vector. A null one may have billions.
 bool read_scalar(const Module *module, Id constant, uint32_t component, Scalar *scalar);
 
 // Whether it has a decoration that changes what it computes, such as a rounding mode.
