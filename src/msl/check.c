@@ -333,5 +333,6 @@ void check_module(Msl *msl) {
         check_immediates(msl);
         check_slots(msl);
     }
+    check_default_lengths(msl);
     msl->has_pointer_values |= msl->passes_buffers;
 }

@@ -128,7 +128,7 @@ typedef struct Msl {
     bool has_pointer_values; // that, or there are device addresses
     bool has_access_masks;   // some load, store or copy has memory operands
     bool has_kills;          // OpKill or OpTerminateInvocation
-    bool has_textures, has_cooperative_matrices;
+    bool has_textures, has_cooperative_matrices, has_spec_constants;
     bool forbids_contraction, has_invariance;
     bool has_logging, has_dropped_printf; // see raise/printf.c
     Table refusals;                       // the messages given so far

@@ -1,5 +1,6 @@
 // Specialization constants become function constants, which the host sets when it makes a pipeline. Types are fixed
 // before then, so a constant that sizes one keeps its default.
+#include "ir/report.h"
 #include "msl/raise/raise.h"
 
 enum { MAX_FUNCTION_CONSTANT = 65535 };
@@ -66,13 +67,43 @@ static void fix(Msl *msl, Inst *inst) {
 void fix_constants(Msl *msl) {
     Module *module = msl->module;
     msl->defaults = (Defaults){.module = module};
-    if (!mark_sizes(module)) return;
+    msl->has_spec_constants = mark_sizes(module);
+    if (!msl->has_spec_constants) return;
     Map fixed = find_fixed_ids(msl);
     msl->defaults = defaults_evaluate(msl->arena, module);
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (!op_is_spec_constant(inst->op)) continue;
         const uint32_t *id = ir_decoration(module, inst->id, DecorationSpecId);
         if (is_leaf(inst) ? !id || map_get(&fixed, *id) : has_fixed_operands(module, inst)) fix(msl, inst);
+    }
+}
+
+static void check_indexes(Msl *msl, const Inst *inst, Id composite, const uint32_t *indexes) {
+    const Module *module = msl->module;
+    Id type = ir_type_id(module, composite);
+    for (; indexes < &inst->operands[inst->count]; type = type_part(module, type, *indexes++)) {
+        if (ir_op(module, type) != OpTypeArray || *indexes < type_part_count(module, type)) continue;
+        refuse(msl, inst, "the index %u is past the end of %s, whose length is fixed at %u", *indexes,
+               ir_describe_id(module, type), type_part_count(module, type));
+    }
+}
+
+void check_default_lengths(Msl *msl) {
+    const Module *module = msl->module;
+    if (!msl->has_spec_constants) return;
+    for (Id id = 1; id < msl->checked_count; id++) {
+        const Inst *inst = ir_get(module, id);
+        if (!msl->is_reached[id]) continue;
+        bool is_operation = inst->op == OpSpecConstantOp;
+        uint32_t op = is_operation ? inst->operands[SPEC_OPCODE] : inst->op;
+        const uint32_t *operands = &inst->operands[is_operation ? SPEC_OPERANDS : 0];
+        if (op == OpCompositeExtract) check_indexes(msl, inst, operands[EXTRACT_COMPOSITE], &operands[EXTRACT_INDEXES]);
+        if (op == OpCompositeInsert) check_indexes(msl, inst, operands[INSERT_COMPOSITE], &operands[INSERT_INDEXES]);
+        if (!IS_ONE_OF(op, OpConstantComposite, OpSpecConstantComposite, OpCompositeConstruct) ||
+            ir_op(module, inst->type) != OpTypeArray || inst->count == type_part_count(module, inst->type))
+            continue;
+        refuse(msl, inst, "%u elements are given for %s, whose length is fixed at %u", inst->count,
+               ir_describe_id(module, inst->type), type_part_count(module, inst->type));
     }
 }
 

@@ -17,6 +17,9 @@ void reflect_vertex_buffers(const Msl *msl, smelt_msl_entry_point *reflected); /
 
 void check_texture_type(Msl *msl, const Inst *type);
 void check_immediates(Msl *msl);
+
+// Validation cannot hold an array's elements to a length that a specialization constant gives.
+void check_default_lengths(Msl *msl);
 Feature input_feature(const Msl *msl, ExecutionModel stage, BuiltIn built_in);
 Feature output_feature(Traits traits);
 
