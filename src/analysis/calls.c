@@ -1,24 +1,31 @@
 #include "analysis/calls.h"
 
 #include "ir/annotations.h"
+#include "ir/debug.h"
 
 typedef struct Frame {
     uint32_t node, next_edge;
 } Frame;
 
-// `is_call` gets an item for each edge.
-static Graph find_references(Arena *arena, const Module *module, Words *is_call) {
+// Commentary may mention anything. Of such instructions, only a function's own definition is known to go with it.
+static bool may_name_function(const Inst *inst) {
+    if (inst->op != OpExtInst) return inst->op == OpFunctionCall || inst->op >= OpEnqueueMarker;
+    if (ext_set_is_debug_info(inst->ext_set)) return !inst_is_debug(inst, ShaderDebugFunctionDefinition);
+    return ext_set_is_non_semantic(inst->ext_set);
+}
+
+// `opcodes` gets that of each edge's instruction.
+static Graph find_references(Arena *arena, const Module *module, Words *opcodes) {
     uint32_t count = module->functions.count, *starts = NEW_UNSET(arena, uint32_t, count + 1);
     Words targets = {0};
     for (uint32_t node = 0; node < count; node++) {
         starts[node] = targets.count;
         FOR_EACH_INST_IN(inst, module, module->functions.data[node]) {
-            // Only a call, or an instruction of an extension or of OpenCL's queues, can name a function.
-            if (inst->op != OpFunctionCall && inst->op < OpEnqueueMarker) continue;
+            if (!may_name_function(inst)) continue;
             FOR_EACH_USE(use, inst) {
                 if (ir_op(module, *use) != OpFunction) continue;
                 VEC_PUSH(arena, &targets, ir_get(module, *use)->function_index);
-                VEC_PUSH(arena, is_call, inst->op == OpFunctionCall);
+                VEC_PUSH(arena, opcodes, inst->op);
             }
         }
     }
@@ -45,8 +52,8 @@ static void find_roots(const Module *module, CallGraph *graph) {
 
 CallGraph call_graph_build(Arena *arena, const Module *module) {
     uint32_t count = module->functions.count;
-    Words is_call = {0};
-    CallGraph graph = {.references = find_references(arena, module, &is_call),
+    Words opcodes = {0};
+    CallGraph graph = {.references = find_references(arena, module, &opcodes),
                        .call_counts = NEW_ARRAY(arena, uint32_t, count),
                        .is_named = NEW_ARRAY(arena, bool, count),
                        .may_recurse = NEW_ARRAY(arena, bool, count)};
@@ -65,10 +72,11 @@ CallGraph call_graph_build(Arena *arena, const Module *module) {
                 depth--;
                 continue;
             }
-            uint32_t target = graph.references.targets[frame->next_edge];
-            if (is_call.data[frame->next_edge++]) graph.call_counts[target]++;
+            uint32_t target = graph.references.targets[frame->next_edge], op = opcodes.data[frame->next_edge];
+            frame->next_edge++;
+            if (op == OpFunctionCall) graph.call_counts[target]++;
             else graph.is_named[target] = true;
-            if (is_entered[target]) graph.may_recurse[target] |= !is_left[target];
+            if (is_entered[target]) graph.may_recurse[target] |= !is_left[target] && !op_is_extended(op);
             else stack[depth++] = (Frame){target, graph.references.starts[target]};
             is_entered[target] = true;
         }

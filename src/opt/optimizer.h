@@ -87,6 +87,9 @@ void place_handles(Optimizer *optimizer);
 void mend_folded_operands(Module *module);
 void mend_folded_operands_in(Module *module, Function *function);
 
+// Runs first. Removes the non-semantic instructions that name what passes remove without asking who names it.
+void strip_mentions_of_code(Module *module);
+
 // Whether it loads an image or a sampler from memory that never changes.
 bool is_handle_load(const Module *module, const Inst *inst);
 

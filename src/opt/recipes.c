@@ -224,6 +224,7 @@ void optimize(Module *module, const OptimizeOptions *options) {
     if (!options->pass_count) return;
     Optimizer optimizer = {.module = module, .flags = options->flags, .observer = options->observer};
     optimizer.arena = optimizer.lasting_arena = arena_open(module->job);
+    strip_mentions_of_code(module);
     find_traits(&optimizer);
     FOR_EACH_FUNCTION(function, module) {
         if (!optimizer.is_structured) drop_structure(&optimizer, function);

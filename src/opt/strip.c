@@ -37,6 +37,40 @@ static bool strip_sets(Module *module, SetFilter *is_wanted) {
     return true;
 }
 
+// A value is kept alive by the code that mentions it. A block is not, and nor is what is mentioned from outside.
+static bool would_dangle(const Module *module, const Inst *inst) {
+    if (!ext_set_is_non_semantic(inst->ext_set)) return false;
+    FOR_EACH_USE(use, inst) {
+        const Inst *named = ir_get(module, *use);
+        if (IS_ONE_OF(named->op, OpLabel, OpRemoved) || (!inst->parent && named->parent && named->op != OpFunction))
+            return true;
+    }
+    return false;
+}
+
+static bool remove_dangling(Module *module, List list) {
+    bool changed = false;
+    FOR_EACH_INST(inst, module, list) {
+        if (!would_dangle(module, inst)) continue;
+        ir_remove(module, inst);
+        changed = true;
+    }
+    return changed;
+}
+
+void strip_mentions_of_code(Module *module) {
+    bool may_have_any = false;
+    FOR_EACH_INST(import, module, module->sections[SectionImports])
+        may_have_any |= ext_set_is_non_semantic(import->ext_set) && !ext_set_is_debug_info(import->ext_set);
+    while (may_have_any) {
+        may_have_any = remove_dangling(module, module->sections[SectionGlobals]);
+        FOR_EACH_FUNCTION(function, module) {
+            FOR_EACH_BLOCK(block, function) may_have_any |= remove_dangling(module, block->insts);
+        }
+        may_have_any |= remove_dangling(module, module->sections[SectionTrailing]);
+    }
+}
+
 static bool strip_annotations(Module *module, bool (*drop)(const Inst *note, const void *argument)) {
     bool changed = false;
     for (Id id = 1, end = module->id_count; id < end; id++) {
