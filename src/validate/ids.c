@@ -116,6 +116,9 @@ static void check_operand(Validator *v, uint32_t index, bool is_branching) {
     } else if (ext_set_is_non_semantic(target->ext_set)) {
         REQUIRE(v, op_is_extended(inst->op) ? ext_set_is_non_semantic(inst->ext_set) : is_commentary(inst),
                 "%s is non-semantic, so only non-semantic instructions may use it", name_of(v, target->id));
+    } else if (ext_set_is_debug_info(target->ext_set) && op_of(v, target->type) != OpTypeVoid) {
+        REQUIRE_FOR_PASSES(v, is_commentary(inst), "%s is debug information, so it is no value",
+                           name_of(v, target->id));
     } else if ((target->op == OpExtInst || target->op == OpFunctionCall) && op_of(v, target->type) == OpTypeVoid) {
         REQUIRE_FOR_PASSES(v, is_commentary(inst), "%s is void, so it is no value", name_of(v, target->id));
     }
