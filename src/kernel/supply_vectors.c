@@ -48,8 +48,11 @@ static void store_vector(Builder *builder, const Inst *inst, Id data, bool is_al
 }
 
 static Id load_halves(Builder *builder, const Inst *inst, bool is_aligned) {
-    Id halves = load_vector(builder, inst, type_int_like(builder->module, inst->type, 16), is_aligned);
-    return build_half_to_float(builder, halves, inst->type);
+    Module *module = builder->module;
+    Id halves = load_vector(builder, inst, type_int_like(module, inst->type, 16), is_aligned);
+    Id type = type_like(module, inst->type, type_float(module, 32)),
+       floats = build_half_to_float(builder, halves, type);
+    return type == inst->type ? floats : BUILD(builder, OpFConvert, inst->type, floats);
 }
 
 static void store_halves(Builder *builder, const Inst *inst, bool is_aligned) {
