@@ -50,10 +50,15 @@ static void become_subgroup_operation(Msl *msl, Inst *inst, Op op) {
 
 static void lower_broadcast(Msl *msl, Inst *inst, const Rule *rule) {
     Module *module = msl->module;
+    const Inst *id_type = ir_type_of(module, inst->operands[GROUP_LANE]);
     if (is_for_subgroup(msl, inst)) {
-        if (ir_type_of(module, inst->operands[GROUP_LANE])->op == OpTypeVector)
+        if (id_type->op != OpTypeInt)
             refuse(msl, inst, "a sub-group has one dimension, so the id to broadcast from must be a scalar");
         else become_subgroup_operation(msl, inst, OpGroupNonUniformBroadcast);
+        return;
+    }
+    if (is_aggregate(id_type) || type_components(module, id_type->id) > 3) { // a wide vector is an array by now
+        refuse(msl, inst, "a work-group has three dimensions, so the id to broadcast from cannot have more");
         return;
     }
     Builder builder = builder_before(module, inst);
