@@ -4,11 +4,11 @@
 
 static Id float_for_half(Module *module, Id type) {
     bool is_half = type_scalar(module, type)->op == OpTypeFloat && type_width(module, type) == 16;
-    return is_half ? type_vector(module, type_float(module, 32), type_components(module, type)) : type;
+    return is_half ? type_like(module, type, type_float(module, 32)) : type;
 }
 
-static Id convert_float(Builder *builder, Id value, Id type) {
-    return ir_type_id(builder->module, value) == type ? value : BUILD(builder, OpFConvert, type, value);
+Id coerce(Builder *builder, Op conversion, Id value, Id type) {
+    return ir_type_id(builder->module, value) == type ? value : BUILD(builder, conversion, type, value);
 }
 
 // The type of the second result that the instruction writes through its last operand, or 0.
@@ -33,15 +33,16 @@ bool adapt_to_libclc(Module *module, Inst *inst) {
     Builder builder = builder_before(module, inst);
     Id *operands = arena_copy(module->arena, inst->operands, inst->count * sizeof(Id)), variable = 0;
     for (uint32_t i = EXT_ARGUMENTS; i < inst->count; i++) {
-        operands[i] = convert_float(&builder, operands[i], float_for_half(module, ir_type_id(module, operands[i])));
+        operands[i] =
+            coerce(&builder, OpFConvert, operands[i], float_for_half(module, ir_type_id(module, operands[i])));
     }
     if (second) {
         variable = ir_add_local(module, builder.block->function, float_for_half(module, second));
         operands[inst->count - 1] = variable;
     }
     Id result = build(&builder, OpExtInst, float_for_half(module, inst->type), operands, inst->count);
-    if (second) BUILD(&builder, OpStore, 0, last, convert_float(&builder, build_load(&builder, variable), second));
-    ir_replace(module, inst, convert_float(&builder, result, inst->type));
+    if (second) BUILD(&builder, OpStore, 0, last, coerce(&builder, OpFConvert, build_load(&builder, variable), second));
+    ir_replace(module, inst, coerce(&builder, OpFConvert, result, inst->type));
     return true;
 }
 
@@ -55,16 +56,13 @@ static Id without_sign(Module *module, Id type) {
     return is_pointer ? type_pointer(module, inst->operands[POINTER_STORAGE], value) : value;
 }
 
-static Id cast(Builder *builder, Id value, Id type) {
-    return ir_type_id(builder->module, value) == type ? value : BUILD(builder, OpBitcast, type, value);
-}
-
 bool drop_signs(Module *module, Inst *inst) {
     Builder builder = builder_before(module, inst);
-    FOR_EACH_USE(use, inst) *use = cast(&builder, *use, without_sign(module, ir_type_id(module, *use)));
+    FOR_EACH_USE(use, inst) *use = coerce(&builder, OpBitcast, *use, without_sign(module, ir_type_id(module, *use)));
     Id type = without_sign(module, inst->type);
     if (type == inst->type) return false;
-    ir_replace(module, inst, cast(&builder, build(&builder, OpExtInst, type, inst->operands, inst->count), inst->type));
+    Id result = build(&builder, OpExtInst, type, inst->operands, inst->count);
+    ir_replace(module, inst, BUILD(&builder, OpBitcast, inst->type, result));
     return true;
 }
 

@@ -30,6 +30,9 @@ bool mend_library_call(Arena *arena, Module *module, Inst *inst, Map *is_mended)
 Id build_half_to_float(Builder *builder, Id halves, Id type);
 Id build_float_to_half(Builder *builder, Id set, Id floats, FPRoundingMode rounding);
 
+// The value itself if it has the type, and otherwise its conversion.
+Id coerce(Builder *builder, Op conversion, Id value, Id type);
+
 // Keeps floating-point arithmetic from being rearranged; leaves any other instruction alone.
 void mark_exact(Module *module, Inst *inst);
 

@@ -15,7 +15,7 @@ static Run find_run(Builder *builder, Id pointer, Id offset, Id type, bool is_al
     Module *module = builder->module;
     Run run = {.index_type = ir_type_id(module, offset), .component_type = type_scalar(module, type)->id};
     Id pointer_type = type_pointer(module, ir_type_of(module, pointer)->operands[POINTER_STORAGE], run.component_type);
-    if (ir_type_id(module, pointer) != pointer_type) pointer = BUILD(builder, OpBitcast, pointer_type, pointer);
+    pointer = coerce(builder, OpBitcast, pointer, pointer_type);
     uint32_t count = type_components(module, type);
     Id stride = constant_scalar(module, run.index_type, is_aligned && count == 3 ? 4 : count);
     Id index = BUILD(builder, OpIMul, run.index_type, offset, stride);
@@ -50,9 +50,8 @@ static void store_vector(Builder *builder, const Inst *inst, Id data, bool is_al
 static Id load_halves(Builder *builder, const Inst *inst, bool is_aligned) {
     Module *module = builder->module;
     Id halves = load_vector(builder, inst, type_int_like(module, inst->type, 16), is_aligned);
-    Id type = type_like(module, inst->type, type_float(module, 32)),
-       floats = build_half_to_float(builder, halves, type);
-    return type == inst->type ? floats : BUILD(builder, OpFConvert, inst->type, floats);
+    Id floats = build_half_to_float(builder, halves, type_like(module, inst->type, type_float(module, 32)));
+    return coerce(builder, OpFConvert, floats, inst->type);
 }
 
 static void store_halves(Builder *builder, const Inst *inst, bool is_aligned) {

@@ -191,5 +191,4 @@ static inline bool has_explicit_layout(StorageClass storage) {
            storage == StorageClassPushConstant || storage == StorageClassPhysicalStorageBuffer;
 }
 
-// As many components as `like` has, of `scalar`.
 Id type_with_sign(Module *module, Id type, bool wants_sign);
