@@ -1,5 +1,6 @@
 // Time and memory.
 #include <errno.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,19 +13,12 @@
 
 enum { MOST_SECONDS = 120, MOST_GIGABYTES = 6 };
 
-static long peak_kilobytes(void) {
-    struct rusage usage;
-    getrusage(RUSAGE_SELF, &usage);
-    return usage.ru_maxrss;
-}
-
-// What is resident and backed by a file: code and constant tables.
-static long mapped_kilobytes(void) {
+static long kilobytes_of(const char *field) {
     FILE *status = fopen("/proc/self/status", "r");
     if (!status) die("/proc/self/status", strerror(errno));
     long kilobytes = 0;
     for (char line[256]; fgets(line, sizeof line, status);) {
-        if (strncmp(line, "RssFile:", strlen("RssFile:")) == 0) kilobytes = strtol(strchr(line, ':') + 1, NULL, 10);
+        if (strncmp(line, field, strlen(field)) == 0) kilobytes = strtol(strchr(line, ':') + 1, NULL, 10);
     }
     fclose(status);
     return kilobytes;
@@ -37,14 +31,16 @@ static _Noreturn void run_child(Work *work, const Sample *sample, int channel) {
     cap(RLIMIT_CORE, 0);
     cap(RLIMIT_CPU, MOST_SECONDS);
     cap(RLIMIT_DATA, (rlim_t)MOST_GIGABYTES << 30);
-    long before = peak_kilobytes(), mapped_before = mapped_kilobytes();
+    kilobytes_of("VmRSS:"); // a new process has no code resident, and what measuring runs is not the work's
+    long before = kilobytes_of("VmRSS:"), mapped_before = kilobytes_of("RssFile:");
     Trial trial = {.is_done = work(sample)};
-    trial.kilobytes = peak_kilobytes() - before;
-    trial.code_kilobytes = mapped_kilobytes() - mapped_before;
+    trial.kilobytes = kilobytes_of("VmHWM:") - before;
+    trial.code_kilobytes = kilobytes_of("RssFile:") - mapped_before;
     _exit(write(channel, &trial, sizeof trial) != sizeof trial);
 }
 
 Trial try_apart(Work *work, const Sample *sample) {
+    malloc_trim(0); // or the work would reuse, uncounted, pages that this process has freed
     int channel[2];
     pid_t child = pipe(channel) == 0 ? fork() : -1;
     if (child < 0) die("fork", strerror(errno));
