@@ -3,6 +3,27 @@
 
 typedef bool SetFilter(ExtSet set);
 
+typedef bool InstFilter(const Module *module, const Inst *inst, SetFilter *sets);
+
+static bool strip_list(Module *module, List list, InstFilter *goes, SetFilter *sets) {
+    bool changed = false;
+    FOR_EACH_INST(inst, module, list) {
+        if (!inst->ext_set || !goes(module, inst, sets)) continue;
+        ir_remove(module, inst);
+        changed = true;
+    }
+    return changed;
+}
+
+// Wherever an extended instruction can be.
+static bool strip_instructions(Module *module, InstFilter *goes, SetFilter *sets) {
+    bool changed = strip_list(module, module->sections[SectionGlobals], goes, sets);
+    FOR_EACH_FUNCTION(function, module) {
+        FOR_EACH_BLOCK(block, function) changed |= strip_list(module, block->insts, goes, sets);
+    }
+    return strip_list(module, module->sections[SectionTrailing], goes, sets) || changed;
+}
+
 static bool is_stripped(const Module *module, const Inst *inst, SetFilter *is_wanted) {
     if (is_wanted(inst->ext_set)) return true;
     if (!ext_set_is_non_semantic(inst->ext_set)) return false;
@@ -12,34 +33,20 @@ static bool is_stripped(const Module *module, const Inst *inst, SetFilter *is_wa
     return false;
 }
 
-static bool strip_list(Module *module, List list, SetFilter *is_wanted) {
-    bool changed = false;
-    FOR_EACH_INST(inst, module, list) {
-        if (!inst->ext_set || !is_stripped(module, inst, is_wanted)) continue;
-        ir_remove(module, inst);
-        changed = true;
-    }
-    return changed;
-}
-
 static bool strip_sets(Module *module, SetFilter *is_wanted) {
     for (uint32_t i = 0; i < module->locations.count; i++) {
         Location *location = &module->locations.data[i];
         if (is_wanted(ir_get(module, location->debug_line)->ext_set)) location->debug_line = 0;
         if (is_wanted(ir_get(module, location->debug_scope)->ext_set)) location->debug_scope = 0;
     }
-    if (!strip_list(module, module->sections[SectionImports], is_wanted)) return false;
-    strip_list(module, module->sections[SectionGlobals], is_wanted);
-    FOR_EACH_FUNCTION(function, module) {
-        FOR_EACH_BLOCK(block, function) strip_list(module, block->insts, is_wanted);
-    }
-    strip_list(module, module->sections[SectionTrailing], is_wanted);
+    if (!strip_list(module, module->sections[SectionImports], is_stripped, is_wanted)) return false;
+    strip_instructions(module, is_stripped, is_wanted);
     return true;
 }
 
 // A value is kept alive by the code that mentions it. A block is not, and nor is what is mentioned from outside.
-static bool would_dangle(const Module *module, const Inst *inst) {
-    if (!ext_set_is_non_semantic(inst->ext_set)) return false;
+static bool would_dangle(const Module *module, const Inst *inst, SetFilter *is_wanted) {
+    if (!is_wanted(inst->ext_set)) return false;
     FOR_EACH_USE(use, inst) {
         const Inst *named = ir_get(module, *use);
         if (IS_ONE_OF(named->op, OpLabel, OpRemoved) || (!inst->parent && named->parent && named->op != OpFunction))
@@ -48,27 +55,11 @@ static bool would_dangle(const Module *module, const Inst *inst) {
     return false;
 }
 
-static bool remove_dangling(Module *module, List list) {
-    bool changed = false;
-    FOR_EACH_INST(inst, module, list) {
-        if (!would_dangle(module, inst)) continue;
-        ir_remove(module, inst);
-        changed = true;
-    }
-    return changed;
-}
-
 void strip_mentions_of_code(Module *module) {
     bool may_have_any = false;
     FOR_EACH_INST(import, module, module->sections[SectionImports])
         may_have_any |= ext_set_is_non_semantic(import->ext_set) && !ext_set_is_debug_info(import->ext_set);
-    while (may_have_any) {
-        may_have_any = remove_dangling(module, module->sections[SectionGlobals]);
-        FOR_EACH_FUNCTION(function, module) {
-            FOR_EACH_BLOCK(block, function) may_have_any |= remove_dangling(module, block->insts);
-        }
-        may_have_any |= remove_dangling(module, module->sections[SectionTrailing]);
-    }
+    while (may_have_any) may_have_any = strip_instructions(module, would_dangle, ext_set_is_non_semantic);
 }
 
 static bool strip_annotations(Module *module, bool (*drop)(const Inst *note, const void *argument)) {
