@@ -40,8 +40,10 @@ static void open_source(LibclcSource *source) {
     if (path && !file_map(job, path, &source->stored)) {
         job_fail(job, SMELT_SYSTEM_ERROR, "cannot read libclc from '%s': %s", path, strerror(errno));
     }
-    const uint32_t settings[] = {source->options.for_size, source->arena->job->settings.max_growth};
-    source->key = cache_key_with(cache_key(source->stored), (Bytes){settings, sizeof settings});
+    const uint32_t settings[] = {!path, source->pointer_bits, source->options.for_size, job->settings.max_growth};
+    // Every key has the build's identity in it, and that covers the embedded library.
+    CacheKey content = cache_key(path ? source->stored : (Bytes){"", 0});
+    source->key = cache_key_with(content, (Bytes){settings, sizeof settings});
 }
 
 static Bytes unpack(Arena *arena, Bytes stored) {
