@@ -99,6 +99,12 @@ void *arena_alloc_slow(Arena *arena, size_t size) {
     return memory;
 }
 
+void arena_reserve(Arena *arena, size_t size) {
+    if (!ARENA_LARGE || size <= CHUNK_SIZE) return;
+    arena->cursor = arena_alloc_slow(arena, size);
+    arena->end = arena->cursor + size / 8 * 8;
+}
+
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size) {
     if (old_size <= ARENA_LARGE) {
         void *grown = arena_alloc(arena, new_size);

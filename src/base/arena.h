@@ -47,6 +47,9 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 
 static inline void *arena_zeroed(Arena *arena, size_t size) { return memset(arena_alloc(arena, size), 0, size); }
 
+// Takes in one piece the room for small allocations that will add up to about `size`.
+void arena_reserve(Arena *arena, size_t size);
+
 // `memory` is NULL, or came from this arena with exactly `old_size`.
 void *arena_grow(Arena *arena, void *memory, size_t old_size, size_t new_size);
 

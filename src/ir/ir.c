@@ -22,6 +22,14 @@ void ir_add_page(Module *module) {
     for (uint32_t i = 0; i < PAGE_INSTS; i++) module->records.data[module->records.count++] = &page[i];
 }
 
+void ir_reserve(Module *module, uint32_t count, uint32_t word_count) {
+    VEC_RESERVE(module->arena, &module->records, count);
+    // The first word, the type and the result are no operands. To guess low is harmless.
+    uint64_t operand_count = word_count - MIN((uint64_t)count * 3, word_count);
+    uint64_t size = (uint64_t)count * sizeof(Inst) + operand_count * OPERAND_BYTES;
+    arena_reserve(module->arena, (size_t)MIN(size, SIZE_MAX));
+}
+
 bool ir_has_capability(const Module *module, Capability capability) {
     FOR_EACH_INST(inst, module, module->sections[SectionCapabilities]) {
         if (capability_implies(inst->operands[inst->count - 1], capability)) return true;
@@ -110,7 +118,7 @@ void ir_insert_parameter(Module *module, Function *function, Id before, Inst *in
     list_insert(module, &function->parameters, before, inst);
 }
 
-static List *list_of(Module *module, const Inst *inst) {
+static inline List *list_of(Module *module, const Inst *inst) {
     if (inst->section) return &module->sections[inst->section];
     if (inst->op == OpFunctionParameter) return &ir_function(module, inst->parent)->parameters;
     return &ir_block(module, inst->parent)->insts;

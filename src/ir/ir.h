@@ -238,6 +238,15 @@ static inline bool inst_may_use(const Module *module, const Inst *inst, uint32_t
     return is_found;
 }
 
+// Likewise, of the ids that are marked in an array of `limit`.
+static inline bool inst_may_use_marked(const Inst *inst, const bool *marks, Id limit) {
+    uint32_t last = inst->count - 1U;
+    if (last > 3) return true;
+    const uint32_t *words = inst->operands;
+    return marks[MIN(words[0], limit - 1)] | marks[MIN(words[last / 2], limit - 1)] |
+           marks[MIN(words[(last + 1) / 2], limit - 1)] | marks[MIN(words[last], limit - 1)];
+}
+
 // FOR_EACH_USE for the operands that have one opcode, where few do.
 #define FOR_EACH_USE_OF(use, module, inst, opcode) \
     if (inst_may_use(module, inst, opcode)) \
@@ -254,6 +263,9 @@ static inline bool inst_may_use(const Module *module, const Inst *inst, uint32_t
 // ---- Changing ---- (ir/builder.h makes and places instructions in one step)
 
 void ir_add_page(Module *module);
+
+// Takes in one piece the memory for so many instructions, which have so many words in all.
+void ir_reserve(Module *module, uint32_t count, uint32_t word_count);
 
 // Each operand has its word and its kind.
 enum { OPERAND_BYTES = sizeof(uint32_t) + 1 };

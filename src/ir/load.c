@@ -182,6 +182,7 @@ Module *ir_load(Job *job, const Stream *stream, uint32_t max_id_bound) {
     Loader loader = {.module = module, .stream = stream, .arena = arena_open(job)};
     loader.id_limit = find_instructions(&loader);
     index_results(&loader);
+    ir_reserve(module, module->loaded_count, stream->word_count);
     for (Id id = 1; id < module->loaded_count; id++) load_instruction(&loader, id);
     add_undefined(&loader);
     ir_arrange(module);

@@ -62,18 +62,17 @@ typedef enum Placement {
 struct Value {
     uint32_t uses;
     uint32_t writes, first_write; // of a variable: how many there are, and the position of the first
-    uint32_t lifetime;            // see raise/declarations.c
     uint32_t position;            // of its statement, counted through the module; 0 if it has none
     uint32_t list;                // tells one list of statements from another
     uint32_t reads;               // what its expression depends on: see raise/expressions.c
     Id home;                      // of an Overwrites: the value whose variable it shares
-    uint16_t candidate;           // see raise/coalesce.c
-    uint16_t weight;              // roughly, the length of its expression
-    uint8_t placement;            // Placement
-    bool is_shared;               // computed at program scope, for the functions
-    bool holds_inlined;           // its expression has an Inlined value in it
-    bool has_effect;
-    bool is_pinned; // a Repeated value whose operands have been made to last
+    uint32_t placement : 2;       // Placement
+    uint32_t candidate : 14;      // see raise/coalesce.c
+    uint32_t weight : 12;         // roughly, the length of its expression
+    uint32_t is_shared : 1;       // computed at program scope, for the functions
+    uint32_t holds_inlined : 1;   // its expression has an Inlined value in it
+    uint32_t has_effect : 1;
+    uint32_t is_pinned : 1; // a Repeated value whose operands have been made to last
 };
 
 // Makes room in Msl.values for all the instructions that there are now.

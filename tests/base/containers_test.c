@@ -27,6 +27,16 @@ JOB_TEST(a_closed_arena_is_reused, SMELT_OK) {
     }
 }
 
+JOB_TEST(reserved_room_is_used_up_before_more_is_taken, SMELT_OK) {
+    enum { PIECE = 1000, COUNT = 200 };
+    arena_reserve(arena, (size_t)PIECE * COUNT + 3);
+    uint64_t held = arena->job->bytes_held;
+    for (int i = 0; i < COUNT; i++) memset(arena_alloc(arena, PIECE), i, PIECE);
+    if (ARENA_LARGE) assert_int_equal(arena->job->bytes_held, held);
+    arena_alloc(arena, 1);
+    assert_true(arena->job->bytes_held > held);
+}
+
 JOB_TEST(an_absurd_size_fails_the_job, SMELT_LIMIT_EXCEEDED) { arena_alloc(arena, SIZE_MAX - 3); }
 
 JOB_TEST(vectors_keep_their_items_as_they_grow, SMELT_OK) {
@@ -80,6 +90,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(allocations_are_aligned_and_apart),
         cmocka_unit_test(a_closed_arena_is_reused),
+        cmocka_unit_test(reserved_room_is_used_up_before_more_is_taken),
         cmocka_unit_test(an_absurd_size_fails_the_job),
         cmocka_unit_test(vectors_keep_their_items_as_they_grow),
         cmocka_unit_test(a_vector_past_four_billion_fails_the_job),

@@ -40,14 +40,15 @@ static void leave_scope(Lifetime *lifetime) {
     lifetime->is_set_there = false;
 }
 
+// A value's scratch is the index of its lifetime, if that is its own.
 static void mention(Declarer *declarer, Id id, bool sets) {
-    Value *value = &declarer->msl->values[id];
-    if (!value->lifetime) {
+    uint32_t *index = &ir_get(declarer->msl->module, id)->scratch;
+    if (*index >= declarer->lifetimes.count || declarer->lifetimes.data[*index].id != id) {
+        *index = declarer->lifetimes.count;
         VEC_PUSH(declarer->msl->arena, &declarer->lifetimes,
                  (Lifetime){id, declarer->scope, declarer->statement, sets});
-        value->lifetime = declarer->lifetimes.count;
     }
-    Lifetime *lifetime = &declarer->lifetimes.data[value->lifetime - 1];
+    Lifetime *lifetime = &declarer->lifetimes.data[*index];
     while (lifetime->scope->is_closed) leave_scope(lifetime);
     lifetime->last_use = declarer->clock;
 }
@@ -152,7 +153,7 @@ static void move_into_loop(Declarer *declarer, Start start) {
         bool can_move =
             statement->next == &start.loop->head || inst_is_global(ir_operand(msl->module, inst, STORE_VALUE));
         if (can_move && value_mentions(msl, start.loop->head.value, target) &&
-            declarer->lifetimes.data[msl->values[target].lifetime - 1].last_use <= start.end) {
+            declarer->lifetimes.data[ir_get(msl->module, target)->scratch].last_use <= start.end) {
             found = link;
             variable = target;
         }

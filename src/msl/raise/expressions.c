@@ -31,7 +31,7 @@ static uint32_t memory_bits(const Module *module, Id pointer) {
     }
 }
 
-static uint32_t effects_of(const Former *former, const Inst *inst) {
+static inline uint32_t effects_of(const Former *former, const Inst *inst) {
     switch (inst->op) {
     case OpMslForm: return form_of(former->msl, inst)->flags;
     case OpFunctionCall: return routine_of(former->msl, inst->operands[CALL_FUNCTION])->effects | FORM_READS;
@@ -192,7 +192,7 @@ static void place_instruction(Former *former, const Inst *inst, uint32_t list) {
         take_operand(former, value, *use, use_of(former, inst, (uint32_t)(use - inst->operands), effects));
     uint32_t own_reads = access_memory(former, inst, effects);
     value->reads |= own_reads;
-    value->has_effect |= effects & FORM_WRITES;
+    value->has_effect |= (effects & FORM_WRITES) != 0;
     if (effects & FORM_NO_RESULT && value->uses)
         refuse(former->msl, inst, "Metal's 64-bit atomics do not return the old value");
 
@@ -242,6 +242,6 @@ void form_expressions(Msl *msl) {
     Former former = {.msl = msl, .module = msl->module, .values = msl->values};
     FOR_EACH_ITEM(Routine *, routine, msl->routines) form_routine(&former, *routine);
     FOR_EACH_INST_IN(inst, msl->module, msl->constants->function)
-        msl->values[inst->id].is_shared = msl->values[inst->id].uses;
+        msl->values[inst->id].is_shared = msl->values[inst->id].uses != 0;
     form_routine(&former, msl->constants);
 }
