@@ -5,11 +5,11 @@
 
 #define LARGEST_SIZE ((uint64_t)1 << 48)
 
+static uint32_t power_of_two_from(uint32_t least) { return least > 1 ? 2U << (31 - __builtin_clz(least - 1)) : 1; }
+
 // Of `count` numbers of this many bits.
-static CExtent aligned_to_size(uint32_t width, uint32_t count) {
-    uint32_t each = 1, size = 1;
-    while (each * 8 < width) each *= 2;
-    while (size < each * count) size *= 2;
+static inline CExtent aligned_to_size(uint32_t width, uint32_t count) {
+    uint32_t size = power_of_two_from(power_of_two_from((width + 7) / 8) * count);
     return (CExtent){size, size, (uint64_t)size * 8 != (uint64_t)width * count};
 }
 

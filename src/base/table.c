@@ -18,7 +18,7 @@ void table_reserve(Arena *arena, Table *table, uint32_t count) {
 }
 
 void table_insert(Arena *arena, Table *table, uint32_t hash, uint32_t value) {
-    table_reserve(arena, table, ++table->count);
+    if (++table->count > table->capacity / 2) table_reserve(arena, table, table->count);
     place(table, (TableSlot){hash, value});
 }
 
@@ -28,7 +28,7 @@ typedef struct MapSlot {
     bool taken;
 } MapSlot;
 
-static MapSlot *find_slot(const Map *map, uint64_t key) {
+static inline MapSlot *find_slot(const Map *map, uint64_t key) {
     for (uint32_t position = hash_word(hash_word(0, (uint32_t)key), (uint32_t)(key >> 32));; position++) {
         MapSlot *slot = &map->slots[position & (map->capacity - 1)];
         if (!slot->taken || slot->key == key) return slot;

@@ -5,7 +5,7 @@
 #include "base/job.h"
 
 void *vec_grow(Arena *arena, void *data, uint32_t *capacity, uint64_t needed, size_t item_size) {
-    uint64_t grown = MIN(MAX(MAX(needed, 8), (uint64_t)*capacity * 2), UINT32_MAX);
+    uint64_t grown = MIN(MAX(MAX(needed, 16), (uint64_t)*capacity * 2), UINT32_MAX);
     if (grown < needed || grown > SIZE_MAX / item_size) {
         job_unwind(arena->job, SMELT_LIMIT_EXCEEDED, "a list has grown past four billion items");
     }

@@ -8,8 +8,8 @@ static uint32_t hash_shape(uint32_t op, Id type, const uint32_t *operands, uint3
     return hash;
 }
 
-static Id find_interned(const Module *module, uint32_t hash, uint32_t op, Id type, const uint32_t *operands,
-                        uint32_t count) {
+static inline Id find_interned(const Module *module, uint32_t hash, uint32_t op, Id type, const uint32_t *operands,
+                               uint32_t count) {
     Probe probe = table_probe(&module->interned, hash);
     for (Id id; (id = probe_next(&probe));) {
         const Inst *inst = ir_get(module, id);

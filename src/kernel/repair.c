@@ -100,7 +100,7 @@ bool repair_kernel(Module *module) {
     repair_vectors(&repairer);
     repair_constants(&repairer);
     FOR_EACH_FUNCTION(function, module) {
-        FOR_EACH_INST_IN(inst, module, function) repair_instruction(&repairer, inst);
+        repair_instructions(&repairer, function);
         repair_order(&repairer, function);
     }
     repair_interfaces(&repairer);

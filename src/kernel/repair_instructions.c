@@ -133,7 +133,7 @@ static void repair_weak_exchange(Repairer *repairer, Inst *inst) {
     inst->op = OpAtomicCompareExchange;
 }
 
-void repair_instruction(Repairer *repairer, Inst *inst) {
+static void repair_instruction(Repairer *repairer, Inst *inst) {
     if (inst->annotations) {
         repair_wrap(repairer, inst, DecorationNoSignedWrap);
         repair_wrap(repairer, inst, DecorationNoUnsignedWrap);
@@ -147,4 +147,8 @@ void repair_instruction(Repairer *repairer, Inst *inst) {
     else if (inst->op == OpAtomicCompareExchangeWeak) repair_weak_exchange(repairer, inst);
     else if (inst_is_ext(inst, ExtSetOpencl, OpenclLdexp)) repair_exponent(repairer, inst);
     else if (inst->op == OpExtInst && inst->ext_set == ExtSetOpencl) repair_element_pointer(repairer, inst);
+}
+
+void repair_instructions(Repairer *repairer, const Function *function) {
+    FOR_EACH_INST_IN(inst, repairer->module, function) repair_instruction(repairer, inst);
 }

@@ -37,4 +37,4 @@ static inline void note(Repairer *repairer, Fault fault, const Inst *inst) {
 
 void repair_vectors(Repairer *repairer);
 void repair_constants(Repairer *repairer);
-void repair_instruction(Repairer *repairer, Inst *inst);
+void repair_instructions(Repairer *repairer, const Function *function);

@@ -29,6 +29,7 @@ static inline void meet(Reach *reach, Ids *list, Id id, Id visitor) {
 static void find_uses(Reach *reach, const Function *function) {
     Ids *uses = &reach->uses[ir_get(reach->module, function->id)->function_index];
     FOR_EACH_INST_IN(inst, reach->module, function) {
+        if (!inst_may_use_marked(inst, reach->leads_on, reach->module->id_count)) continue;
         FOR_EACH_USE(use, inst) meet(reach, uses, *use, function->id);
     }
 }

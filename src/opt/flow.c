@@ -26,7 +26,7 @@ typedef struct Tidier {
     uint32_t kept_count;
 } Tidier;
 
-static void read_branches(Tidier *tidier, Node *node) {
+static inline void read_branches(Tidier *tidier, Node *node) {
     const Module *module = tidier->module;
     const Inst *terminator = ir_terminator(module, node->block), *merge = ir_merge(module, node->block);
     node->merge = merge ? label_index(module, merge->operands[MERGE_BLOCK]) : NO_NODE;

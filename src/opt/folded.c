@@ -54,9 +54,11 @@ static void mend(Module *module, Function *function, bool has_negatives) {
 
 void mend_folded_operands_in(Module *module, Function *function) { mend(module, function, true); }
 
-void mend_folded_operands(Module *module) {
+void mend_folded_operands(const Optimizer *optimizer) {
+    Module *module = optimizer->module;
     bool may_copy =
-        ir_has_capability(module, CapabilityAddresses) || ir_has_capability(module, CapabilityUntypedPointersKHR);
+        !optimizer_has(optimizer, OptimizeNeverStored) &&
+        (ir_has_capability(module, CapabilityAddresses) || ir_has_capability(module, CapabilityUntypedPointersKHR));
     bool has_negatives = has_negative_constant(module);
     if (!may_copy && !has_negatives) return;
     FOR_EACH_FUNCTION(function, module) mend(module, function, has_negatives);

@@ -62,6 +62,13 @@ static bool has_distant_use(const Placer *placer, const Function *function) {
     return false;
 }
 
+static bool has_sampled_image(const Module *module, const Function *function) {
+    FOR_EACH_INST_IN(inst, module, function) {
+        if (inst->op == OpSampledImage) return true;
+    }
+    return false;
+}
+
 static bool place(Optimizer *optimizer, Function *function, bool places_loads) {
     Module *module = optimizer->module;
     Placer placer = {.module = module, .arena = optimizer->arena, .places_loads = places_loads};
@@ -84,7 +91,8 @@ static bool place(Optimizer *optimizer, Function *function, bool places_loads) {
 }
 
 bool place_sampled_images(Optimizer *optimizer, Function *function) {
-    return optimizer->has_samplers && place(optimizer, function, false);
+    return optimizer->has_samplers && has_sampled_image(optimizer->module, function) &&
+           place(optimizer, function, false);
 }
 
 void place_handles(Optimizer *optimizer) {

@@ -66,6 +66,19 @@ static bool is_absorbed(const Callee *callee) {
     return callee->call_count == 1 && !callee->is_kept && !callee->is_barred;
 }
 
+static bool is_float(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeFloat; }
+
+// Metal's compiler inlines for itself. A copy serves Smelt only where it may settle an address space or an operand that
+// must be constant, and floats bear on neither.
+static bool is_left_to_metal(const Inliner *inliner, const Function *function) {
+    const Module *module = inliner->module;
+    if (!is_metal_kernel(inliner->optimizer)) return false;
+    FOR_EACH_INST(parameter, module, function->parameters) {
+        if (!is_float(module, parameter->type)) return false;
+    }
+    return is_float(module, ir_type_id(module, function->id));
+}
+
 static bool is_worth_copying(const Inliner *inliner, const Function *function, Callee *callee) {
     if (callee->is_weighed) return callee->is_worth_copying;
     const Optimizer *optimizer = inliner->optimizer;
@@ -80,7 +93,7 @@ static bool is_worth_copying(const Inliner *inliner, const Function *function, C
     if (optimizer_has(optimizer, OptimizeInlineAll | OptimizeLegalize) || growth <= overhead + CALL_OVERHEAD) {
         return callee->is_worth_copying = true;
     }
-    if (optimizer_has(optimizer, OptimizeForSize)) return false;
+    if (optimizer_has(optimizer, OptimizeForSize) || is_left_to_metal(inliner, function)) return false;
     bool is_asked_for = ir_get(inliner->module, function->id)->operands[FUNCTION_CONTROL] & FunctionControlInline;
     return callee->is_worth_copying = is_asked_for || callee->size <= SMALL_FOR_SPEED || growth <= GROWTH_FOR_SPEED;
 }

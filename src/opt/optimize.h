@@ -12,8 +12,9 @@ enum {
     OptimizeKeepBindings = 1 << 5,
     OptimizeKeepInterface = 1 << 6,
     OptimizeKeepSpecConstants = 1 << 7,
-    OptimizeKeepLayouts = 1 << 8, // every struct keeps all its members
-    OptimizeForMetal = 1 << 9,    // where a kernel is simplified and swept once more, after it has been flattened
+    OptimizeKeepLayouts = 1 << 8,  // every struct keeps all its members
+    OptimizeForMetal = 1 << 9,     // where a kernel is simplified and swept once more, after it has been flattened
+    OptimizeNeverStored = 1 << 10, // the result is being lowered, so a copy of no bytes may stay
 };
 
 // Told of each pass that runs. `function` is NULL for a pass on the module.

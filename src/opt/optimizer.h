@@ -47,6 +47,12 @@ typedef struct Optimizer {
 
 static inline bool optimizer_has(const Optimizer *optimizer, uint32_t flags) { return (optimizer->flags & flags) != 0; }
 
+// Such a module is cleaned up again later. So a round that would only tidy is not worth its time, and nor is a sweep of
+// the globals.
+static inline bool is_metal_kernel(const Optimizer *optimizer) {
+    return optimizer_has(optimizer, OptimizeForMetal) && !optimizer->is_structured;
+}
+
 // Takes `cost` instructions from the budget for growth, if it has them.
 static inline bool optimizer_afford(Optimizer *optimizer, uint64_t cost) {
     optimizer->has_wanted_growth |= cost > optimizer->growth_left;
@@ -84,7 +90,7 @@ void drop_structure(Optimizer *optimizer, Function *function);
 void place_handles(Optimizer *optimizer);
 
 // Runs last too. The second is its work on one function.
-void mend_folded_operands(Module *module);
+void mend_folded_operands(const Optimizer *optimizer);
 void mend_folded_operands_in(Module *module, Function *function);
 
 // Runs first. Removes the non-semantic instructions that name what passes remove without asking who names it.

@@ -162,7 +162,7 @@ static void type_copy(Typer *typer, Inst *copy) {
     typer->changed = true;
 }
 
-static void count_uses(const Module *module, const Inst *user, int step) {
+static inline void count_uses(const Module *module, const Inst *user, int step) {
     FOR_EACH_USE(use, user) ir_get(module, *use)->scratch += (uint32_t)step;
 }
 

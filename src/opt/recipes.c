@@ -91,15 +91,13 @@ static bool run(Optimizer *optimizer, PassNumber number, Function *function) {
     return changed;
 }
 
-// Then a round that would only tidy is not worth its time, and nor is a sweep of the globals.
-static bool is_cleaned_up_later(const Optimizer *optimizer) {
-    return optimizer_has(optimizer, OptimizeForMetal) && !optimizer->is_structured;
-}
-
 static bool promote_variables(Optimizer *optimizer, Function *function) {
-    bool changed = !optimizer->is_structured && run(optimizer, PassPointers, function);
-    changed |= run(optimizer, PassSplit, function);
-    changed |= run(optimizer, PassSsa, function);
+    bool changed = false;
+    if (has_locals(optimizer->module, function)) {
+        changed |= !optimizer->is_structured && run(optimizer, PassPointers, function);
+        changed |= run(optimizer, PassSplit, function);
+        changed |= run(optimizer, PassSsa, function);
+    }
     if (optimizer->has_generic_pointers) changed |= run(optimizer, PassAddressSpaces, function);
     if (optimizer_has(optimizer, OptimizeLegalize)) changed |= run(optimizer, PassRepairPointers, function);
     return changed;
@@ -131,7 +129,7 @@ static void optimize_function(Optimizer *optimizer, Function *function) {
         if (!optimizer->is_structured) run(optimizer, PassSsa, function);
         promote_variables(optimizer, function);
         for (int round = 1; round < MOST_ROUNDS; round++) {
-            bool again = clean_up(optimizer, function) && !is_cleaned_up_later(optimizer);
+            bool again = clean_up(optimizer, function) && !is_metal_kernel(optimizer);
             if (!promote_variables(optimizer, function) && !again) break;
         }
         run(optimizer, PassHoist, function);
@@ -179,7 +177,7 @@ static bool whole_recipe(Optimizer *optimizer) {
     if (run(optimizer, PassPrivates, NULL)) optimize_all_functions(optimizer);
     if (run(optimizer, PassDeadStores, NULL)) optimize_all_functions(optimizer);
     if (optimizer_has(optimizer, OptimizeForSize)) run(optimizer, PassDeadMembers, NULL);
-    if (!is_cleaned_up_later(optimizer)) run(optimizer, PassDeadGlobals, NULL);
+    if (!is_metal_kernel(optimizer)) run(optimizer, PassDeadGlobals, NULL);
     if (optimizer_has(optimizer, OptimizeLegalize)) run(optimizer, PassCheckLegalized, NULL);
     return true;
 }
@@ -236,7 +234,7 @@ void optimize(Module *module, const OptimizeOptions *options) {
     }
     for (size_t i = 0; i < options->pass_count;) i += run_everywhere(&optimizer, numbers + i, options->pass_count - i);
     place_handles(&optimizer);
-    mend_folded_operands(module);
+    mend_folded_operands(&optimizer);
     flow_changed(&optimizer);
     arena_close(optimizer.lasting_arena);
 }

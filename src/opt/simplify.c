@@ -213,10 +213,16 @@ static bool settle_loop_phis(Walk *walk) {
 
 // ---- Instructions ----
 
+// False for most instructions, and at less cost than fold_constants.
+static bool may_fold(const Module *module, const Inst *inst) {
+    return inst->op == OpExtInst || !inst->count || !kind_is_id(inst_kinds(inst)[0]) ||
+           inst_is_global(ir_operand(module, inst, 0));
+}
+
 static Id rewrite_once(Walk *walk, Inst *inst) {
     Optimizer *optimizer = walk->optimizer;
     if (inst->op == OpSelect) use_known_condition(walk, inst, &inst->operands[SELECT_CONDITION]);
-    Id result = fold_constants(optimizer, inst);
+    Id result = may_fold(walk->module, inst) ? fold_constants(optimizer, inst) : 0;
     if (!result && !op_is_computation(inst->op)) result = simplify_composite(optimizer, inst);
     if (!result) result = simplify_casts(optimizer, inst);
     return result ? result : apply_rules(optimizer, inst);

@@ -45,7 +45,7 @@ typedef struct Promoter {
 #define FOR_EACH_ITEM(item, promoter, list) \
     for (Link item = (promoter)->links.data[list]; item.value != NO_NODE; item = (promoter)->links.data[item.next])
 
-static void prepend(Promoter *promoter, uint32_t *list, uint32_t value) {
+static inline void prepend(Promoter *promoter, uint32_t *list, uint32_t value) {
     VEC_PUSH(promoter->arena, &promoter->links, (Link){value, *list});
     *list = promoter->links.count - 1;
 }

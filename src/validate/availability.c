@@ -128,7 +128,9 @@ static void check_availability(Validator *v) {
     const OpInfo *info = grammar_op(inst->op);
     bool is_core = inst->op < COUNT_OF(v->available_below);
     if (!is_core || !v->available_below[inst->op]) check_opcode(v, info);
-    if (is_core) v->available_below[inst->op] = info->leading_ids + 1U;
+    bool has_no_choices =
+        IS_ONE_OF(inst->op, OpCompositeExtract, OpCompositeInsert, OpVectorShuffle, OpPhi, OpName, OpConstant);
+    if (is_core) v->available_below[inst->op] = has_no_choices ? UINT32_MAX : info->leading_ids + 1U;
     const uint8_t *kinds = inst_kinds(inst);
     for (uint32_t i = info->leading_ids; i < inst->count; i++) {
         if (grammar_kinds[kinds[i]].category >= CategoryEnum) check_choice(v, kinds[i], inst->operands[i]);

@@ -50,7 +50,7 @@ static void mark_if_typed(Flattener *flattener, Inst *pointer) {
     pointer->op = OpAccessChain;
 }
 
-static void note_uses(Flattener *flattener, Inst *inst) {
+static inline void note_uses(Flattener *flattener, Inst *inst) {
     Module *module = flattener->module;
     if (op_takes_only_numbers(inst->op)) return;
     bool uses_variable = false;

@@ -118,7 +118,7 @@ static void take_addresses(Msl *msl, Function *function) {
     ir_resolve_function(module, function);
 }
 
-static bool takes_any_address(const Module *module, const Inst *inst) {
+static inline bool takes_any_address(const Module *module, const Inst *inst) {
     FOR_EACH_USE_OF(use, module, inst, OpVariable) {
         if (takes_address(inst, use)) return true;
     }
@@ -133,6 +133,7 @@ void lower_kernel_memory(Msl *msl) {
     FOR_EACH_ITEM(Routine *, routine, msl->routines) {
         bool takes_any = false;
         FOR_EACH_INST_IN(inst, module, (*routine)->function) {
+            if (op_takes_only_numbers(inst->op)) continue;
             if (inst->op == OpLoad || inst->op == OpStore) VEC_PUSH(msl->arena, &accesses, inst);
             else if (is_pun(module, inst)) punned_spaces |= space_bit(module, inst->id);
             takes_any = takes_any || takes_any_address(module, inst);

@@ -4,7 +4,7 @@
 #include "opt/optimize.h"
 
 static void run_passes(Msl *msl, const char *const *passes, size_t count) {
-    uint32_t flags = OptimizeKeepNames | OptimizeKeepSpecConstants | OptimizeKeepLayouts;
+    uint32_t flags = OptimizeKeepNames | OptimizeKeepSpecConstants | OptimizeKeepLayouts | OptimizeNeverStored;
     job_stop_on_error(msl->module->job);
     optimize(msl->module, &(OptimizeOptions){.flags = flags, .passes = passes, .pass_count = count});
     msl->built_ins = (Map){0}; // some may be gone

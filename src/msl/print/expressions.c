@@ -18,7 +18,7 @@ bool is_pointer_parameter(const Msl *msl, Id type) {
 }
 
 // Whether Metal names what it points to, rather than holding its address.
-static bool is_place(const Printer *printer, const Inst *inst) {
+static inline bool is_place(const Printer *printer, const Inst *inst) {
     if (inst->op != OpFunctionParameter) return inst->op == OpVariable || inst->op == OpAccessChain;
     return is_pointer(printer->module, inst->id) && !is_pointer_parameter(printer->msl, inst->type);
 }
