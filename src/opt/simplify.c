@@ -187,9 +187,15 @@ static Id web_value(const Walk *walk, const Inst *start) {
     return value;
 }
 
+static bool comes_after(const Module *module, Id value, const Inst *phi) {
+    const Inst *inst = ir_get(module, value);
+    return ir_op(module, inst->parent) == OpLabel && block_index_of(module, inst) > block_index_of(module, phi);
+}
+
+// In an irreducible loop, the one value may be one that the walk has yet to meet, and may yet replace. That must wait.
 static Id simplify_phi(Walk *walk, Inst *phi) {
     Id value = sole_value(walk, phi);
-    if (value) return value;
+    if (value && !comes_after(walk->module, value, phi)) return value;
     const Block *last_source = ir_block(walk->module, phi->operands[phi->count - 1]);
     if (last_source->index >= block_index_of(walk->module, phi))
         VEC_PUSH(walk->optimizer->arena, &walk->loop_phis, phi);
