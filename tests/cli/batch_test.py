@@ -2,7 +2,6 @@
 
 import json
 import os
-import pty
 import unittest
 
 from harness.command import SHADER, CommandTest
@@ -86,11 +85,7 @@ class BatchTest(CommandTest):
 
     def test_a_terminal_is_shown_progress(self):
         self.write_many(3)
-        ours, theirs = pty.openpty()
-        self.start("compile", "in", "--out-dir", "out", "--no-cache", stderr=theirs)
-        os.close(theirs)
-        shown = os.read(ours, 4096)
-        os.close(ours)
+        shown = self.on_terminal("stderr", "compile", "in", "--out-dir", "out", "--no-cache")
         self.assertIn(b"[3/3] ", shown)
         self.assertTrue(shown.endswith(b"\r\x1b[K"))
 

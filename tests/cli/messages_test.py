@@ -1,33 +1,23 @@
 """Colour on a terminal, and JSON that stays JSON."""
 
 import json
-import os
-import pty
 import unittest
 
 from harness.command import SHADER, CommandTest
 
 
 class MessagesTest(CommandTest):
-    def on_terminal(self, stream, *arguments, data, **environment):
-        ours, theirs = pty.openpty()
-        self.start(*arguments, data=data, env=environment, **{stream: theirs})
-        said = os.read(ours, 1 << 12)
-        os.close(ours)
-        os.close(theirs)
-        return said
-
     def test_errors_are_coloured_on_a_terminal(self):
         painted = b"\x1b[1m<stdin>:1:1: \x1b[1;31merror:\x1b[0m unknown opcode 'OpNothing'\r\n"
         plain = b"<stdin>:1:1: error: unknown opcode 'OpNothing'\r\n"
-        self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing"), painted)
-        self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing", NO_COLOR="1"), plain)
-        self.assertEqual(self.on_terminal("stderr", "as", "--no-env", data=b"OpNothing", NO_COLOR="1"), painted)
+        self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing", env={}), painted)
+        self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing", env={"NO_COLOR": "1"}), plain)
+        self.assertEqual(self.on_terminal("stderr", "as", "--no-env", data=b"OpNothing", env={"NO_COLOR": "1"}), painted)
 
     def test_disassembly_is_coloured_on_a_terminal(self):
         module = self.assemble(b"OpCapability Shader")
-        self.assertIn(b"\x1b[", self.on_terminal("stdout", "dis", data=module))
-        self.assertNotIn(b"\x1b[", self.on_terminal("stdout", "dis", "--no-color", data=module))
+        self.assertIn(b"\x1b[", self.on_terminal("stdout", "dis", data=module, env={}))
+        self.assertNotIn(b"\x1b[", self.on_terminal("stdout", "dis", "--no-color", data=module, env={}))
         self.assertNotIn(b"\x1b[", self.succeed("dis", data=module))
 
     def test_a_modules_strings_stay_text(self):

@@ -1,5 +1,7 @@
 """A test case that runs the smelt program in a folder of its own."""
 
+import os
+import pty
 import struct
 import subprocess
 import tempfile
@@ -51,6 +53,18 @@ class CommandTest(unittest.TestCase):
         done = self.start(*arguments, **options)
         self.assertEqual((done.returncode, done.stderr), (0, b""))
         return done.stdout
+
+    def on_terminal(self, stream, *arguments, **options):
+        """All that the command writes to a stream that is a terminal. That arrives in pieces, so a NUL marks its end."""
+        ours, theirs = pty.openpty()
+        self.addCleanup(os.close, ours)
+        self.addCleanup(os.close, theirs)
+        self.start(*arguments, **options, **{stream: theirs})
+        os.write(theirs, b"\0")
+        shown = b""
+        while not shown.endswith(b"\0"):
+            shown += os.read(ours, 4096)
+        return shown[:-1]
 
     def assemble(self, text=SHADER):
         return self.succeed("as", "-o", "-", data=text)
