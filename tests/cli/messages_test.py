@@ -1,6 +1,7 @@
 """Colour on a terminal, and JSON that stays JSON."""
 
 import json
+import os
 import unittest
 
 from harness.command import SHADER, CommandTest
@@ -10,9 +11,10 @@ class MessagesTest(CommandTest):
     def test_errors_are_coloured_on_a_terminal(self):
         painted = b"\x1b[1m<stdin>:1:1: \x1b[1;31merror:\x1b[0m unknown opcode 'OpNothing'\r\n"
         plain = b"<stdin>:1:1: error: unknown opcode 'OpNothing'\r\n"
+        no_color = {"NO_COLOR": "1"}
         self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing", env={}), painted)
-        self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing", env={"NO_COLOR": "1"}), plain)
-        self.assertEqual(self.on_terminal("stderr", "as", "--no-env", data=b"OpNothing", env={"NO_COLOR": "1"}), painted)
+        self.assertEqual(self.on_terminal("stderr", "as", data=b"OpNothing", env=no_color), plain)
+        self.assertEqual(self.on_terminal("stderr", "as", "--no-env", data=b"OpNothing", env=no_color), painted)
 
     def test_disassembly_is_coloured_on_a_terminal(self):
         module = self.assemble(b"OpCapability Shader")

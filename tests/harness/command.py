@@ -55,7 +55,7 @@ class CommandTest(unittest.TestCase):
         return done.stdout
 
     def on_terminal(self, stream, *arguments, **options):
-        """All that the command writes to a stream that is a terminal. That arrives in pieces, so a NUL marks its end."""
+        """All that the command writes when `stream` is a terminal. It arrives in pieces, so a NUL marks its end."""
         ours, theirs = pty.openpty()
         self.addCleanup(os.close, ours)
         self.addCleanup(os.close, theirs)
