@@ -20,7 +20,9 @@
 #define FALLTHROUGH __attribute__((fallthrough))
 #define NOT_INLINE __attribute__((noinline)) // keeps a rare path out of a hot one
 #define UNROLLED _Pragma("GCC unroll 24")    // before a loop whose count is a constant once it is inlined
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #else
+#define LIKELY(condition) (condition)
 #define NOT_INLINE
 #define UNROLLED
 #define PRINTF_LIKE(format_index)

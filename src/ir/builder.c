@@ -124,6 +124,7 @@ void phi_resize(Module *module, Inst *phi, uint32_t pair_count) {
     if (2 * pair_count > phi->count) ir_allocate_operands(module, phi, 2 * pair_count);
     phi->count = (uint16_t)(2 * pair_count);
     memset(inst_kinds(phi), KindIdRef, phi->count);
+    ir_mask_leading_ids(phi, phi->count);
 }
 
 Id *phi_value_from(const Inst *phi, Id predecessor) {

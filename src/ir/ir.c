@@ -46,6 +46,12 @@ bool ir_has_extension(const Module *module, const char *name) {
 
 // ---- Instructions ----
 
+void ir_mask_ids(Inst *inst) {
+    uint32_t mask = 0;
+    for (uint32_t i = MIN(inst->count, MASKED_OPERANDS); i-- > 0;) mask = mask << 1 | kind_is_id(inst_kinds(inst)[i]);
+    inst->id_mask = mask;
+}
+
 static NOT_INLINE void decode_kinds(Module *module, Inst *inst, const OpInfo *info) {
     const char *fault = ir_decode(module, inst, info, inst->count ? inst->operands[0] : 0);
     if (fault) job_fail(module->job, SMELT_INTERNAL_ERROR, "fault in Smelt: it made an %s, but %s", info->name, fault);
@@ -56,9 +62,11 @@ static inline void classify_operands(Module *module, Inst *inst) {
     inst->ext_set = ExtSetNone;
     if (!info || inst->op == OpPhi || operands_are_plain_ids(info, inst->count)) {
         memset(inst_kinds(inst), KindIdRef, inst->count);
+        ir_mask_leading_ids(inst, inst->count);
     } else if (operands_are_ids_then_integers(info, inst->count)) {
         for (uint32_t i = 0; i < inst->count; i++)
             inst_kinds(inst)[i] = i < info->leading_ids ? KindIdRef : KindLiteralInteger;
+        ir_mask_leading_ids(inst, MIN(inst->count, info->leading_ids));
     } else {
         decode_kinds(module, inst, info);
     }
@@ -85,6 +93,7 @@ Inst *ir_clone(Module *module, const Inst *inst) {
     copy->annotations = inst->annotations;
     copy->location = inst->location;
     copy->ext_set = inst->ext_set;
+    copy->id_mask = inst->id_mask;
     return copy;
 }
 
@@ -104,6 +113,7 @@ void ir_erase_operands(Inst *inst, uint32_t first, uint32_t count) {
     inst->count -= (uint16_t)count;
     memmove(inst_kinds(inst), old_kinds, first);
     memmove(inst_kinds(inst) + first, old_kinds + first + count, after);
+    ir_mask_ids(inst);
 }
 
 // ---- Lists ----
@@ -138,7 +148,7 @@ void ir_remove(Module *module, Inst *inst) {
     ir_unlink(module, inst);
     inst->op = OpRemoved;
     inst->ext_set = ExtSetNone;
-    inst->count = 0;
+    ir_clear_operands(inst);
 }
 
 void ir_replace(Module *module, Inst *inst, Id value) {
@@ -238,7 +248,7 @@ void ir_remove_function(Module *module, Function *function) {
     FOR_EACH_INST(parameter, module, function->parameters) ir_remove(module, parameter);
     function->removed = true;
     ir_get(module, function->id)->op = OpRemoved;
-    ir_get(module, function->id)->count = 0;
+    ir_clear_operands(ir_get(module, function->id));
 }
 
 uint32_t ir_add_location(Module *module, Location location) {

@@ -26,17 +26,19 @@ enum {
     OP_FIRST_DIALECT,   // a back end may number its own instructions from here
 };
 
+enum { MASKED_OPERANDS = 32 };
+
 typedef struct Inst {
     uint16_t op;
     uint16_t count; // of operand words, which follow the result in SPIR-V's order
-    Id id;
+    Id id, type;
+    uint32_t id_mask; // a bit for each id among the first MASKED_OPERANDS operands, as their kinds say
     union {
         uint32_t *operands; // followed by an OperandKind byte for each: see inst_kinds
         Block *block;       // of an OpLabel, which has no operands
     };
     struct Inst *next; // in its block, its section or its function's parameters; after the last, the record of id 0
     Id previous;       // likewise. Only `next` is an address, which halves the loads on which every sweep waits
-    Id type;
     union {
         Id parent;               // the label of its block; the function of a label or parameter; else 0
         uint32_t function_index; // of an OpFunction: see ir_function
@@ -173,7 +175,10 @@ static inline bool op_is_variable(uint32_t op) { return op == OpVariable || op =
 static inline bool op_is_pointer_type(uint32_t op) { return op == OpTypePointer || op == OpTypeUntypedPointerKHR; }
 static inline bool op_is_array_type(uint32_t op) { return op == OpTypeArray || op == OpTypeRuntimeArray; }
 
-bool op_is_terminator(uint32_t op);
+static inline bool op_is_terminator(uint32_t op) {
+    return op >= OpBranch && (op <= OpUnreachable || op == OpTerminateInvocation || op == OpIgnoreIntersectionKHR ||
+                              op == OpTerminateRayKHR || op == OpEmitMeshTasksEXT || op == OpAbortKHR);
+}
 bool op_is_type_by_grammar(uint32_t op); // the slow half of the next
 static inline bool op_is_type(uint32_t op) {
     return op < OpTypePipeStorage ? op >= OpTypeVoid && op <= OpTypePipe : op_is_type_by_grammar(op);
@@ -194,7 +199,9 @@ bool ir_has_extension(const Module *module, const char *name);
 
 // The body may remove or replace the current instruction and insert anywhere. It meets what it inserts
 // after the current instruction, unless it then removes that.
-#define FOR_EACH_INST(inst, module, list) for (Inst *inst = ir_get(module, (list).first); inst->id; inst = inst->next)
+#define FOR_EACH_INST(inst, module, list) \
+    for (Inst *inst = ir_get(module, (list).first), *inst##_end = ir_get(module, 0); inst != inst##_end; \
+         inst = inst->next)
 
 #define FOR_EACH_INST_BACKWARD(inst, module, list) \
     for (Inst *inst = ir_get(module, (list).last); inst->id; inst = ir_get(module, inst->previous))
@@ -219,39 +226,30 @@ static inline Function *ir_function_from(const Module *module, uint32_t index) {
     for (Function *function = ir_function_from(module, 0); function; \
          function = ir_function_from(module, ir_get(module, function->id)->function_index + 1))
 
-// `use` is an `Id *` to each operand that is an id. The result type is not an operand.
+// A step of FOR_EACH_USE. A test of each operand's kind would often be mispredicted, and the mask needs none.
+static inline Id *next_use(const Inst *inst, uint32_t *mask, uint32_t *unmasked) {
+    if (LIKELY(*mask)) {
+        Id *use = &inst->operands[__builtin_ctz(*mask)];
+        *mask &= *mask - 1;
+        return use;
+    }
+    while (!LIKELY(*unmasked >= inst->count)) {
+        uint32_t index = (*unmasked)++;
+        if (kind_is_id(inst_kinds(inst)[index])) return &inst->operands[index];
+    }
+    return NULL;
+}
+
+// `use` is an `Id *` to each operand that is an id. The result type is not an operand. The body may change the ids, but
+// not the number or the kinds of the operands.
 #define FOR_EACH_USE(use, inst) \
-    for (Id *use = (inst)->operands, *use##_end = use + (inst)->count; use != use##_end; use++) \
-        if (kind_is_id(((const uint8_t *)use##_end)[use - (inst)->operands]))
+    for (Id use##_mask = (inst)->id_mask, use##_unmasked = MASKED_OPERANDS, *use; \
+         (use = next_use(inst, &use##_mask, &use##_unmasked));)
 
-// False only if no operand is an instruction with this opcode. A loop over the operands mispredicts its end at every
-// other instruction, so this looks at four words whatever their number and kinds, which costs less.
-static inline bool inst_may_use(const Module *module, const Inst *inst, uint32_t op) {
-    uint32_t last = inst->count - 1U;
-    if (last > 3) return true;
-    const uint32_t words[] = {inst->operands[0], inst->operands[last / 2], inst->operands[(last + 1) / 2],
-                              inst->operands[last]};
-    bool is_found = false;
-    UNROLLED
-    for (uint32_t i = 0; i < COUNT_OF(words); i++)
-        is_found |= ir_get(module, MIN(words[i], module->id_count - 1))->op == op;
-    return is_found;
-}
-
-// Likewise, of the ids that are marked in an array of `limit`.
-static inline bool inst_may_use_marked(const Inst *inst, const bool *marks, Id limit) {
-    uint32_t last = inst->count - 1U;
-    if (last > 3) return true;
-    const uint32_t *words = inst->operands;
-    return marks[MIN(words[0], limit - 1)] | marks[MIN(words[last / 2], limit - 1)] |
-           marks[MIN(words[(last + 1) / 2], limit - 1)] | marks[MIN(words[last], limit - 1)];
-}
-
-// FOR_EACH_USE for the operands that have one opcode, where few do.
+// The same, for the operands that have one opcode.
 #define FOR_EACH_USE_OF(use, module, inst, opcode) \
-    if (inst_may_use(module, inst, opcode)) \
-        FOR_EACH_USE(use, inst) \
-            if (ir_get(module, *use)->op == (opcode))
+    FOR_EACH_USE(use, inst) \
+        if (ir_get(module, *use)->op == (opcode))
 
 // `target` is an `Id *` to each label that a terminator may branch to, repeats included.
 #define FOR_EACH_TARGET(target, terminator) \
@@ -270,9 +268,16 @@ void ir_reserve(Module *module, uint32_t count, uint32_t word_count);
 // Each operand has its word and its kind.
 enum { OPERAND_BYTES = sizeof(uint32_t) + 1 };
 
-// Gives `inst` room for `count` operands, whose values and kinds the caller sets.
+// Whoever sets the kinds of operands then calls one of these. The second is for so many ids, and then literals.
+void ir_mask_ids(Inst *inst);
+static inline void ir_mask_leading_ids(Inst *inst, uint32_t count) {
+    inst->id_mask = (uint32_t)(((uint64_t)1 << MIN(count, MASKED_OPERANDS)) - 1);
+}
+
+// Gives `inst` room for `count` operands, whose values and kinds the caller sets. They are masked as ids.
 static inline void ir_allocate_operands(Module *module, Inst *inst, uint32_t count) {
     inst->count = (uint16_t)count;
+    ir_mask_leading_ids(inst, count);
     inst->operands = arena_alloc(module->arena, (size_t)count * OPERAND_BYTES);
 }
 
@@ -294,6 +299,10 @@ Inst *ir_clone(Module *module, const Inst *inst);
 // Makes `inst` another instruction with the same id, type and place. `operands` may be its own.
 void ir_rewrite(Module *module, Inst *inst, uint32_t op, const uint32_t *operands, uint32_t count);
 void ir_erase_operands(Inst *inst, uint32_t first, uint32_t count);
+static inline void ir_clear_operands(Inst *inst) {
+    inst->count = 0;
+    inst->id_mask = 0;
+}
 
 // `WORDS(a, b, c)` is the `operands, count` that these functions take.
 #define WORDS(...) (const uint32_t[]){__VA_ARGS__}, (uint32_t)COUNT_OF(((const uint32_t[]){__VA_ARGS__}))

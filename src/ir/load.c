@@ -7,7 +7,7 @@
 
 // The kinds of an instruction's operands, where they follow from its opcode, its length and one enumerant alone.
 typedef struct Decoded {
-    uint32_t first_word, selector, set; // the last is the number of an extended instruction's set
+    uint32_t first_word, selector, set, id_mask; // the last is the number of an extended instruction's set
     uint8_t ext_set, kinds[11];
 } Decoded;
 
@@ -115,6 +115,7 @@ static void decode(Loader *loader, Inst *inst, const OpInfo *info, uint32_t firs
     uint8_t *kinds = inst_kinds(inst);
     if (known->first_word == first_word && known->selector == selector && known->set == set) {
         inst->ext_set = known->ext_set;
+        inst->id_mask = known->id_mask;
         for (uint32_t i = 0; i < count; i++) {
             kinds[i] = known->kinds[i];
             inst->operands[i] = kind_is_id(known->kinds[i]) ? translate(loader, words[i], inst->id) : words[i];
@@ -126,7 +127,7 @@ static void decode(Loader *loader, Inst *inst, const OpInfo *info, uint32_t firs
     if (fault) fail_at(loader, inst->id, info, fault);
     FOR_EACH_USE(use, inst) *use = translate(loader, *use, inst->id);
     if (!has_selector || !follows_from_selector(inst, info->leading_ids)) return;
-    *known = (Decoded){first_word, selector, set, inst->ext_set, {0}};
+    *known = (Decoded){first_word, selector, set, inst->id_mask, inst->ext_set, {0}};
     memcpy(known->kinds, kinds, count);
 }
 
@@ -141,6 +142,7 @@ static void load_instruction(Loader *loader, Id id) {
     if (operands_are_plain_ids(info, count) || operands_are_ids_then_integers(info, count)) {
         uint8_t *kinds = inst_kinds(inst);
         uint32_t id_count = MIN(count, info->leading_ids);
+        ir_mask_leading_ids(inst, id_count);
         for (uint32_t i = 0; i < id_count; i++) {
             operands[i] = translate(loader, words[i], id);
             kinds[i] = KindIdRef;

@@ -1,24 +1,6 @@
 // Families of opcodes that the grammar's classes do not quite give.
 #include "ir/ir.h"
 
-bool op_is_terminator(uint32_t op) {
-    switch (op) {
-    case OpBranch:
-    case OpBranchConditional:
-    case OpSwitch:
-    case OpReturn:
-    case OpReturnValue:
-    case OpKill:
-    case OpUnreachable:
-    case OpTerminateInvocation:
-    case OpIgnoreIntersectionKHR:
-    case OpTerminateRayKHR:
-    case OpEmitMeshTasksEXT:
-    case OpAbortKHR: return true;
-    default: return false;
-    }
-}
-
 bool op_is_type_by_grammar(uint32_t op) {
     const OpInfo *info = grammar_op(op);
     return info && info->has_result && !info->has_type && info->name[2] == 'T'; // OpType...

@@ -32,6 +32,7 @@ const char *ir_decode(Module *module, Inst *inst, const OpInfo *info, Id first_o
     }
     const char *fault = decode_operands(module->arena, info, inst->operands, inst->count, context, inst_kinds(inst));
     if (fault) return fault;
+    ir_mask_ids(inst);
     inst->ext_set = (uint8_t)context.ext_set;
     if (inst->op == OpExtInstImport) {
         inst->ext_set = (uint8_t)grammar_find_ext_set(inst_string(inst, 0));

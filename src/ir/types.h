@@ -59,8 +59,9 @@ static inline Id type_int_like(Module *module, Id like, uint32_t width) {
     return type_like(module, like, type_int(module, width, false));
 }
 
-// An integer, or a vector of them.
+// Each a scalar, or a vector of them.
 static inline bool type_is_integer(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeInt; }
+static inline bool type_is_float(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeFloat; }
 
 static inline bool type_is_aggregate(const Module *module, Id type) {
     return ir_op(module, type) == OpTypeStruct || ir_op(module, type) == OpTypeArray;

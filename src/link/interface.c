@@ -29,7 +29,6 @@ static inline void meet(Reach *reach, Ids *list, Id id, Id visitor) {
 static void find_uses(Reach *reach, const Function *function) {
     Ids *uses = &reach->uses[ir_get(reach->module, function->id)->function_index];
     FOR_EACH_INST_IN(inst, reach->module, function) {
-        if (!inst_may_use_marked(inst, reach->leads_on, reach->module->id_count)) continue;
         FOR_EACH_USE(use, inst) meet(reach, uses, *use, function->id);
     }
 }
@@ -71,4 +70,13 @@ void complete_interfaces(Module *module) {
         if (entry->op == OpEntryPoint) complete_interface(&reach, entry, &reached, &operands);
     }
     arena_close(arena);
+}
+
+bool interfaces_are_full(const Module *module) {
+    uint32_t count = 0;
+    FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) count += must_be_listed(module, inst);
+    FOR_EACH_INST(entry, module, module->sections[SectionEntryPoints]) {
+        if (entry->op == OpEntryPoint && entry->count - entry_interface(entry) < count) return false;
+    }
+    return true;
 }

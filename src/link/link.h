@@ -48,6 +48,9 @@ void settle_linkage_capability(Module *module);
 // Adds to each entry point's interface the variables that it reaches and must list.
 void complete_interfaces(Module *module);
 
+// Whether each interface has as many ids as there are variables that it might have to list, as clang's do.
+bool interfaces_are_full(const Module *module);
+
 // ---- Symbols ----
 
 // NULL if it has no linkage.

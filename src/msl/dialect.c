@@ -8,6 +8,7 @@ void become_form(Msl *msl, Inst *inst, Form form, const Id *operands, uint32_t c
     inst->ext_set = ExtSetNone;
     inst->operands[FORM_PLACE] = msl->forms.count;
     kinds[FORM_PLACE] = KindLiteralInteger;
+    inst->id_mask &= ~(1U << FORM_PLACE);
     for (uint32_t i = 0; i < count; i++) {
         inst->operands[FORM_ARGUMENTS + i] = operands[i];
         kinds[FORM_ARGUMENTS + i] = KindIdRef;

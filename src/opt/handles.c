@@ -52,7 +52,6 @@ static void place_operands(Placer *placer, Block *block, Inst *inst, uint32_t de
 static bool has_distant_use(const Placer *placer, const Function *function) {
     FOR_EACH_BLOCK(block, function) {
         FOR_EACH_INST(inst, placer->module, block->insts) {
-            if (!placer->places_loads && !inst_may_use(placer->module, inst, OpSampledImage)) continue;
             FOR_EACH_USE(use, inst) {
                 const Inst *value = ir_get(placer->module, *use);
                 if (is_handle(placer, value) && value->parent != block->id) return true;

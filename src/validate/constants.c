@@ -79,6 +79,7 @@ static void check_operation(Validator *v) {
     operation.op = (uint16_t)op;
     operation.operands += SPEC_OPERANDS;
     operation.count -= SPEC_OPERANDS;
+    operation.id_mask >>= SPEC_OPERANDS;
     v->inst = &operation;
     check_operation_rules(v);
     v->inst = inst;

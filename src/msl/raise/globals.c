@@ -35,7 +35,6 @@ void pass_globals(Msl *msl) {
         }
         FOR_EACH_INST_IN(inst, module, routine->function) {
             if (inst->op == OpFunctionCall) add_arguments(msl, inst);
-            if (!inst_may_use_marked(inst, is_watched, module->id_count)) continue;
             FOR_EACH_USE(use, inst) {
                 if (is_watched[*use]) note_use(msl, routine, inst, ir_get(module, *use));
             }

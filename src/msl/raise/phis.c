@@ -20,7 +20,7 @@ Moves collect_moves(Msl *msl, Function *function) {
             }
             ir_unlink(module, phi);
             phi->op = OpMslMutable;
-            phi->count = 0;
+            ir_clear_operands(phi);
         }
     }
     return moves;
