@@ -20,7 +20,7 @@ typedef struct Cfg {
 Cfg cfg_build(Arena *arena, const Module *module, const Function *function, CfgEdges edges);
 
 static inline Dominators cfg_dominators(Arena *arena, const Cfg *cfg) {
-    return graph_dominators(arena, &cfg->successors, &cfg->predecessors, 0);
+    return graph_dominators(arena, &cfg->successors, &cfg->predecessors);
 }
 
 // The index of the block that holds an instruction.

@@ -95,29 +95,64 @@ static Vertex *find_dominators(Arena *arena, const Search *search, const Graph *
     return vertices;
 }
 
-Dominators graph_dominators(Arena *arena, const Graph *graph, const Graph *reversed, uint32_t root) {
-    Search search = search_from(arena, graph, root);
-    const Vertex *vertices = find_dominators(arena, &search, reversed);
-    Dominators tree = {NEW_UNSET(arena, uint32_t, graph->count), NEW_UNSET(arena, uint32_t, graph->count),
-                       NEW_ARRAY(arena, uint32_t, graph->count)};
-    for (uint32_t node = 0; node < graph->count; node++) tree.parent[node] = tree.enter[node] = NO_NODE;
-    for (uint32_t w = search.count; w > 1; w--) {
-        uint32_t node = search.node[w];
-        tree.parent[node] = search.node[vertices[w].dominator];
-        tree.size[tree.parent[node]] += ++tree.size[node];
+// `order` has the nodes that are in reach, each after its parent. Children take their places in that order.
+static void number_tree(Arena *arena, Dominators *tree, const uint32_t *order, uint32_t reached, uint32_t count) {
+    tree->size = NEW_ARRAY(arena, uint32_t, count);
+    for (uint32_t i = reached - 1; i > 0; i--) tree->size[tree->parent[order[i]]] += ++tree->size[order[i]];
+    tree->size[0]++;
+    uint32_t *next_place = NEW_UNSET(arena, uint32_t, count);
+    tree->enter[0] = 0;
+    next_place[0] = 1;
+    for (uint32_t i = 1; i < reached; i++) {
+        uint32_t node = order[i];
+        tree->enter[node] = next_place[tree->parent[node]];
+        next_place[tree->parent[node]] += tree->size[node];
+        next_place[node] = tree->enter[node] + 1;
     }
-    tree.size[root]++;
+}
 
-    // Children take their places in reverse postorder, so the preorder meets a block after all that
-    // branch forward to it.
-    uint32_t *next_place = search.number;
-    tree.enter[root] = 0;
-    next_place[root] = 1;
-    for (uint32_t i = 1; i < search.count; i++) {
-        uint32_t node = search.finished[i];
-        tree.enter[node] = next_place[tree.parent[node]];
-        next_place[tree.parent[node]] += tree.size[node];
-        next_place[node] = tree.enter[node] + 1;
+// The nearest ancestor that the node's earlier predecessors share. NO_NODE if there are none, or if the steps run out.
+static uint32_t shared_ancestor(const Dominators *tree, const Graph *reversed, uint32_t node, uint64_t *steps_left) {
+    uint32_t shared = NO_NODE;
+    FOR_EACH_EDGE(source, *reversed, node) {
+        if (*source >= node) break;
+        if (shared == NO_NODE) shared = *source;
+        for (uint32_t other = *source; other != shared; --*steps_left) {
+            if (!*steps_left) return NO_NODE;
+            if (other > shared) other = tree->parent[other];
+            else shared = tree->parent[shared];
+        }
     }
+    return shared;
+}
+
+// In most graphs every edge goes forward, or back to a dominator, and then the forward ones decide the tree. Returns
+// false for the others, and where this would take more than linear time.
+static bool find_in_one_pass(Arena *arena, Dominators *tree, const Graph *reversed) {
+    enum { STEPS_PER_EDGE = 8 };
+    uint64_t steps_left = (uint64_t)reversed->starts[reversed->count] * STEPS_PER_EDGE;
+    uint32_t *order = NEW_UNSET(arena, uint32_t, reversed->count);
+    for (uint32_t node = 0; node < reversed->count; node++) {
+        order[node] = node;
+        tree->parent[node] = shared_ancestor(tree, reversed, node, &steps_left);
+        if (node && tree->parent[node] == NO_NODE) return false;
+    }
+    number_tree(arena, tree, order, reversed->count, reversed->count);
+    for (uint32_t node = 1; node < reversed->count; node++) {
+        for (uint32_t edge = reversed->starts[node + 1] - 1; reversed->targets[edge] >= node; edge--) {
+            if (!dominates(tree, node, reversed->targets[edge])) return false;
+        }
+    }
+    return true;
+}
+
+Dominators graph_dominators(Arena *arena, const Graph *graph, const Graph *reversed) {
+    Dominators tree = {NEW_UNSET(arena, uint32_t, graph->count), NEW_UNSET(arena, uint32_t, graph->count), NULL};
+    if (find_in_one_pass(arena, &tree, reversed)) return tree;
+    Search search = search_from(arena, graph, 0);
+    const Vertex *vertices = find_dominators(arena, &search, reversed);
+    for (uint32_t node = 0; node < graph->count; node++) tree.parent[node] = tree.enter[node] = NO_NODE;
+    for (uint32_t w = 2; w <= search.count; w++) tree.parent[search.node[w]] = search.node[vertices[w].dominator];
+    number_tree(arena, &tree, search.finished, search.count, graph->count);
     return tree;
 }

@@ -31,8 +31,8 @@ typedef struct Dominators {
     uint32_t *enter, *size; // a subtree is `size` nodes from `enter` in a preorder; size 0 if out of reach
 } Dominators;
 
-// `reversed` is graph_reverse(graph).
-Dominators graph_dominators(Arena *arena, const Graph *graph, const Graph *reversed, uint32_t root);
+// The root is node 0, and `reversed` is graph_reverse(graph).
+Dominators graph_dominators(Arena *arena, const Graph *graph, const Graph *reversed);
 
 static inline bool is_reachable(const Dominators *tree, uint32_t node) { return tree->size[node] != 0; }
 
