@@ -132,16 +132,27 @@ static void check_availability(Validator *v) {
         IS_ONE_OF(inst->op, OpCompositeExtract, OpCompositeInsert, OpVectorShuffle, OpPhi, OpName, OpConstant);
     if (is_core) v->available_below[inst->op] = has_no_choices ? UINT32_MAX : info->leading_ids + 1U;
     const uint8_t *kinds = inst_kinds(inst);
-    for (uint32_t i = info->leading_ids; i < inst->count; i++) {
-        if (grammar_kinds[kinds[i]].category >= CategoryEnum) check_choice(v, kinds[i], inst->operands[i]);
+    uint32_t first = info->leading_ids;
+    bool has_one_choice = is_core && first < inst->count && inst->op != OpCapability;
+    for (uint32_t i = first; i < inst->count; i++) {
+        bool is_choice = grammar_kinds[kinds[i]].category >= CategoryEnum;
+        if (is_choice) check_choice(v, kinds[i], inst->operands[i]);
+        has_one_choice &= is_choice == (i == first);
     }
+    if (has_one_choice) v->last_choices[inst->op] = map_key(inst->count, inst->operands[first]);
 }
 
-// An instruction with only ids for operands is available if its opcode is, so a core opcode that has passed is noted.
+// An instruction with only ids for operands is available if its opcode is. Most of the others, such as aligned loads,
+// make the same choice as the one before them.
+static bool is_known_available(const Validator *v, const Inst *inst) {
+    uint32_t below = inst->op < COUNT_OF(v->available_below) ? v->available_below[inst->op] : 0;
+    return inst->count < below ||
+           (below && v->last_choices[inst->op] == map_key(inst->count, inst->operands[below - 1]));
+}
+
 void check_availability_onward(Validator *v, const void *argument) {
     for (Id *next = (Id *)argument; *next < v->module->loaded_count; ++*next) {
-        const Inst *inst = v->inst = inst_of(v, *next);
-        if (inst->op >= COUNT_OF(v->available_below) || inst->count >= v->available_below[inst->op])
-            check_availability(v);
+        v->inst = inst_of(v, *next);
+        if (!is_known_available(v, v->inst)) check_availability(v);
     }
 }

@@ -267,6 +267,7 @@ static void check_repetition(Validator *v, const Note *note, Map *seen) {
     if (IS_ONE_OF(note->decoration, DecorationFuncParamAttr, DecorationUserSemantic, DecorationCacheControlLoadINTEL,
                   DecorationCacheControlStoreINTEL))
         return;
+    if (note->target->annotations == v->inst->id && !v->inst->previous) return; // it is alone
     // A member's number and a decoration's each fit in 16 bits.
     uint32_t *first =
         map_at(v->arena, seen,

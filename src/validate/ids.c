@@ -2,6 +2,15 @@
 #include "ir/debug.h"
 #include "validate/rules.h"
 
+// Most operands are ordinary values from near by, and need no look beyond Validator.ranges. That has for each id, once
+// its definition has passed, the block or the function in which any instruction may use it; or one of these; or 0.
+#define ANYWHERE UINT32_MAX
+#define AS_RESULT_TYPE (UINT32_MAX - 1)
+
+static bool declares_type(const Inst *inst) {
+    return !inst->type && inst->section == SectionGlobals && op_is_type(inst->op);
+}
+
 // Whether it only says something about the program, so that its operands may be anything.
 static bool is_commentary(const Inst *inst) {
     if (op_is_extended(inst->op)) return ext_set_is_non_semantic(inst->ext_set) || ext_set_is_debug_info(inst->ext_set);
@@ -106,7 +115,7 @@ static void note_use(Validator *v, const Inst *target) {
     }
 }
 
-static void check_operand(Validator *v, uint32_t index, bool is_branching) {
+static NOT_INLINE void check_operand(Validator *v, uint32_t index, bool is_branching) {
     const Inst *inst = v->inst, *target = inst_of(v, inst->operands[index]);
     if (target->id >= inst->id) {
         REQUIRE(v, may_look_ahead(v, inst, index, target), "%s is used before it is defined", name_of(v, target->id));
@@ -139,20 +148,43 @@ static void enter_function(Validator *v) {
     v->function->end = end;
 }
 
-void check_ids(Validator *v) {
-    const Inst *inst = v->inst;
-    if (inst->op == OpLabel) return;
+static NOT_INLINE void check_result_type(Validator *v) {
+    const Inst *type = inst_of(v, v->inst->type);
+    REQUIRE(v, declares_type(type), "its result type, %s, is not a type", name_of(v, type->id));
+    REQUIRE(v, type->id < v->inst->id, "%s is used before it is defined", name_of(v, type->id));
+    REQUIRE(v, type->op != OpTypeFunction || is_commentary(v->inst), "%s is a function type, which no value can have",
+            name_of(v, type->id));
+}
+
+static inline Id range_of(const Validator *v, const Inst *inst) {
+    if (!inst->type) return declares_type(inst) && inst->op != OpTypeFunction ? AS_RESULT_TYPE : 0;
+    if (inst->op == OpFunction || op_of(v, inst->type) == OpTypeVoid) return 0;
+    if (ext_set_is_non_semantic(inst->ext_set) || ext_set_is_debug_info(inst->ext_set)) return 0;
+    if (!inst->parent) return is_variable(inst) ? 0 : ANYWHERE;
+    return inst->parent == v->function->first_label ? v->function->id : inst->parent;
+}
+
+static inline void check_ids(Validator *v, const Inst *inst) {
+    if (inst->op == OpLabel || inst->op == OpDecorate || inst->op == OpName) return; // the last two may name anything
     if (inst->op == OpFunction) enter_function(v);
     if (inst->op == OpFunctionEnd) v->function = NULL;
-    if (inst->type) {
-        const Inst *type = inst_of(v, inst->type);
-        REQUIRE(v, !type->type && type->section == SectionGlobals && op_is_type(type->op),
-                "its result type, %s, is not a type", name_of(v, type->id));
-        REQUIRE(v, type->id < inst->id, "%s is used before it is defined", name_of(v, type->id));
-        REQUIRE(v, type->op != OpTypeFunction || is_commentary(inst), "%s is a function type, which no value can have",
-                name_of(v, type->id));
-    }
+    Id *ranges = v->ranges;
+    if (ranges[inst->type] != AS_RESULT_TYPE) check_result_type(v);
     bool is_branching = grammar_op(inst->op)->op_class == ClassControlFlow;
-    FOR_EACH_USE(use, inst) check_operand(v, (uint32_t)(use - inst->operands), is_branching);
+    Id block = inst->parent ? inst->parent : ANYWHERE, function = v->function ? v->function->id : ANYWHERE;
+    FOR_EACH_USE(use, inst) {
+        Id range = ranges[*use];
+        bool is_in_range = (range == ANYWHERE) | (range == block) | (range == function);
+        if (is_branching || !is_in_range) check_operand(v, (uint32_t)(use - inst->operands), is_branching);
+    }
     if (inst->op == OpTypeForwardPointer) digest_type(v);
+    ranges[inst->id] = range_of(v, inst);
+}
+
+void check_ids_onward(Validator *v, const void *argument) {
+    v->ranges[0] = AS_RESULT_TYPE; // for the instructions that have none
+    for (Id *next = (Id *)argument; *next < v->module->loaded_count; ++*next) {
+        job_stop_at_times(v->module->job, *next);
+        check_ids(v, v->inst = inst_of(v, *next));
+    }
 }

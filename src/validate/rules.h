@@ -6,12 +6,12 @@
 // ---- Before all else ----
 
 void read_declarations(Validator *v);
-void check_ids(Validator *v);
+Check check_ids_onward; // from the id that the argument points to, which it advances
 void spread_stages(Validator *v);
 
 // ---- On each instruction ----
 
-Check check_availability_onward; // from the id that the argument points to, which it advances
+Check check_availability_onward; // like check_ids_onward
 void check_signature(Validator *v);
 void check_type(Validator *v);
 void check_constant(Validator *v);

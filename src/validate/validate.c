@@ -130,14 +130,6 @@ static void check_instructions(Validator *v, const void *argument) {
     }
 }
 
-static void check_ids_onward(Validator *v, const void *argument) {
-    for (Id *next = (Id *)argument; *next < v->module->loaded_count; ++*next) {
-        job_stop_at_times(v->module->job, *next);
-        v->inst = inst_of(v, *next);
-        check_ids(v);
-    }
-}
-
 static void check_each_instruction(Validator *v) {
     for (Id next = 1; !run_check(v, NULL, check_ids_onward, &next); next++) {
         set_health(v, inst_of(v, next), HealthUnsound);
@@ -192,6 +184,7 @@ void validate_module(Module *module, const smelt_validate_options *options, Vali
     v->is_opencl = v->is_thorough && v->environment->api == ApiOpencl;
     v->types = NEW_UNSET(arena, const Type *, module->loaded_count);
     for (Id id = 0; id < module->loaded_count; id++) v->types[id] = &no_type;
+    v->ranges = NEW_ARRAY(arena, Id, module->loaded_count);
     v->health = NEW_ARRAY(arena, uint8_t, module->loaded_count);
     v->functions = NEW_ARRAY(arena, FunctionFacts, module->functions.count);
 

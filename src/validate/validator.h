@@ -67,10 +67,12 @@ typedef struct Validator {
     uint64_t capabilities[CAPABILITY_LIMIT / 64 + 1]; // declared or implied
     bool extensions[EXTENSION_COUNT + 1];
     uint32_t available_below[OpPtrDiff + 1]; // by opcode: with fewer operands than this, it is known to be available
+    uint64_t last_choices[OpPtrDiff + 1]; // by opcode: a length and the only choice among the operands, known likewise
     uint64_t available_choices[64]; // by hash: kinds, each with an enumerant or a mask that is known to be available
     Likeness precedents[128];       // by hash
 
     const Type **types; // by id; `no_type` for what is not a type
+    Id *ranges;         // by id: see ids.c
     uint8_t *health;    // by id
     bool has_faults, is_unsound;
     uint32_t warning_count;
