@@ -3,7 +3,7 @@
 #include "kernel/supply.h"
 
 static Id float_for_half(Module *module, Id type) {
-    bool is_half = type_scalar(module, type)->op == OpTypeFloat && type_width(module, type) == 16;
+    bool is_half = type_is_float(module, type) && type_width(module, type) == 16;
     return is_half ? type_like(module, type, type_float(module, 32)) : type;
 }
 

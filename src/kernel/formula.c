@@ -52,7 +52,7 @@ static Id pop(Machine *machine, Id *operands, uint32_t count) {
     const Value *values = &machine->stack[machine->depth];
     Id type = 0;
     for (uint32_t i = 0; i < count; i++) type = values[i].id ? ir_type_id(module, values[i].id) : type;
-    bool is_float = type_scalar(module, type)->op == OpTypeFloat;
+    bool is_float = type_is_float(module, type);
     for (uint32_t i = 0; i < count; i++) {
         operands[i] = values[i].id;
         if (!operands[i])

@@ -62,6 +62,7 @@ static void repair_order(Repairer *repairer, Function *function) {
 // Only additions are taken: what is listed twice, or is no variable, is the validator's to refuse.
 static void repair_interfaces(Repairer *repairer) {
     Module *module = repairer->module;
+    if (interfaces_are_full(module)) return;
     VEC(Inst) originals = {0};
     FOR_EACH_INST(entry, module, module->sections[SectionEntryPoints]) {
         VEC_PUSH(repairer->arena, &originals, *entry);

@@ -136,7 +136,6 @@ static bool need_components(Sweeper *sweeper, const Inst *inst) {
 }
 
 static void propagate(Sweeper *sweeper, const Inst *inst) {
-    const Block *block = ir_block(sweeper->module, inst->parent);
     if (!need_components(sweeper, inst)) {
         FOR_EACH_USE(use, inst) need(sweeper, *use, WHOLE);
     }
@@ -146,6 +145,8 @@ static void propagate(Sweeper *sweeper, const Inst *inst) {
         }
         return;
     }
+    if (!sweeper->optimizer->is_structured) return; // and so every branch is a root
+    const Block *block = ir_block(sweeper->module, inst->parent);
     need_block(sweeper, block);
     if (inst->op == OpPhi) need_branches_to(sweeper, block->id);
     const Inst *merge = inst->next->id ? NULL : ir_merge(sweeper->module, block);

@@ -66,17 +66,15 @@ static bool is_absorbed(const Callee *callee) {
     return callee->call_count == 1 && !callee->is_kept && !callee->is_barred;
 }
 
-static bool is_float(const Module *module, Id type) { return type_scalar(module, type)->op == OpTypeFloat; }
-
 // Metal's compiler inlines for itself. A copy serves Smelt only where it may settle an address space or an operand that
 // must be constant, and floats bear on neither.
 static bool is_left_to_metal(const Inliner *inliner, const Function *function) {
     const Module *module = inliner->module;
     if (!is_metal_kernel(inliner->optimizer)) return false;
     FOR_EACH_INST(parameter, module, function->parameters) {
-        if (!is_float(module, parameter->type)) return false;
+        if (!type_is_float(module, parameter->type)) return false;
     }
-    return is_float(module, ir_type_id(module, function->id));
+    return type_is_float(module, ir_type_id(module, function->id));
 }
 
 static bool is_worth_copying(const Inliner *inliner, const Function *function, Callee *callee) {
@@ -113,11 +111,13 @@ static void prepare(Inliner *inliner, Function *function, Callee *callee) {
 }
 
 // `blocks` are those of `flow`, or copies of them. Calls are taken last first, so that cutting a block at each
-// moves no instruction twice.
-static void find_calls(Inliner *inliner, const Flow *flow, const Block *block, Call outer) {
+// moves no instruction twice. Returns the size of the blocks, as count_instructions does.
+static uint32_t find_calls(Inliner *inliner, const Flow *flow, const Block *block, Call outer) {
+    uint32_t size = flow->cfg.count;
     for (uint32_t node = 0; node < flow->cfg.count; node++, block = block->next) {
         ir_get(inliner->module, block->id)->scratch = 0;
         FOR_EACH_INST(inst, inliner->module, block->insts) {
+            size += !ext_set_is_debug_info(inst->ext_set);
             if (inst->op != OpFunctionCall) continue;
             // What is inlined into a loop's header ends up inside the loop, and in a selection there.
             const Nest *nest = &flow->nests[node];
@@ -126,6 +126,7 @@ static void find_calls(Inliner *inliner, const Flow *flow, const Block *block, C
                      (Call){inst, depth, outer.in_continue_construct || nest->in_continue_construct});
         }
     }
+    return size;
 }
 
 // Under the relaxed rules for HLSL, an argument need not have its parameter's type.
@@ -186,8 +187,8 @@ static void finish_function(Inliner *inliner, Function *function, bool has_calls
     Callee *callee = callee_of(inliner, function);
     if (function->removed || !function->first || callee->is_optimized) return;
     if (has_calls) {
-        find_calls(inliner, flow_of(optimizer, function), function->first, (Call){0});
-        inliner->size = count_instructions(inliner->module, function->first, function->last);
+        const Flow *flow = flow_of(optimizer, function);
+        inliner->size = find_calls(inliner, flow, function->first, (Call){0});
         bool changed = false;
         optimizer->is_mid_edit = true;
         while (inliner->calls.count) changed |= inline_call(inliner, VEC_POP(&inliner->calls));

@@ -162,7 +162,8 @@ static bool as_insert(Module *module, Inst *inst, const Sources *sources, Id *re
 
 Id simplify_vector(Optimizer *optimizer, Inst *inst) {
     Module *module = optimizer->module;
-    Sources sources = {.count = type_components(module, inst->type)};
+    Sources sources;
+    sources.count = type_components(module, inst->type);
     if (ir_op(module, inst->type) != OpTypeVector || sources.count > MOST_COMPONENTS) return 0;
     // Traced to the end, the components may come from too many places; then the operands alone may do.
     for (uint32_t steps = LONGEST_TRACE; steps; steps = steps > 1) {

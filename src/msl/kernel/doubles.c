@@ -113,8 +113,7 @@ static void redirect_second_result(Module *module, Inst *inst) {
 // Whether it builds a vector or takes one apart, from values none of which has been demoted.
 static bool rearranges_bits(const Module *module, const Inst *inst) {
     FOR_EACH_USE(use, inst) {
-        if (type_scalar(module, ir_type_id(module, *use))->op == OpTypeFloat && !is_double_value(module, *use))
-            return false;
+        if (type_is_float(module, ir_type_id(module, *use)) && !is_double_value(module, *use)) return false;
     }
     return grammar_op(inst->op)->op_class == ClassComposite;
 }

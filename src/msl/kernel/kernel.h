@@ -27,7 +27,7 @@ static inline bool is_wide_vector(const Module *module, Id type) {
 }
 
 static inline bool is_double(const Module *module, Id type) {
-    return type_scalar(module, type)->op == OpTypeFloat && type_width(module, type) == 64;
+    return type_is_float(module, type) && type_width(module, type) == 64;
 }
 
 // Of a number or of a vector of at most four.

@@ -24,7 +24,7 @@ static const char *add_conversion(Message *message, const char *format, Id value
     size_t flags = strspn(format, "-+ #0123456789.");
     const char *letter = format + flags + strspn(format + flags, "v234hl");
     Id type = ir_type_id(module, value);
-    bool is_float = type_scalar(module, type)->op == OpTypeFloat, is_long = type_width(module, type) == 64;
+    bool is_float = type_is_float(module, type), is_long = type_width(module, type) == 64;
     bool suits = *letter && strchr(is_float ? "aAeEfFgG" : "diouxX", *letter);
     char conversion = suits ? *letter : is_float ? 'f' : 'd';
     Id wide =

@@ -4,27 +4,25 @@
 typedef struct Visit {
     Routine *routine;
     const Block *block;
-    Id next; // instruction in that block
+    const Inst *next; // instruction in that block
 } Visit;
 
 static Visit start_visit(Msl *msl, Id function) {
     Routine *routine = new_routine(msl, ir_function(msl->module, function));
     const Block *first = routine->function->first;
-    return (Visit){routine, first, first ? first->insts.first : 0};
+    return (Visit){routine, first, ir_get(msl->module, first ? first->insts.first : 0)};
 }
 
 // The next function that it calls and that has not been met, or 0.
 static Id next_callee(const Msl *msl, Visit *visit) {
     while (visit->block) {
-        while (visit->next) {
-            const Inst *inst = ir_get(msl->module, visit->next);
-            visit->next = inst->next->id;
-            if (inst->op == OpFunctionCall && !routine_of(msl, inst->operands[CALL_FUNCTION])) {
-                return inst->operands[CALL_FUNCTION];
-            }
+        for (const Inst *inst = visit->next; inst->id; inst = inst->next) {
+            if (inst->op != OpFunctionCall || routine_of(msl, inst->operands[CALL_FUNCTION])) continue;
+            visit->next = inst->next;
+            return inst->operands[CALL_FUNCTION];
         }
         visit->block = visit->block->next;
-        if (visit->block) visit->next = visit->block->insts.first;
+        if (visit->block) visit->next = ir_get(msl->module, visit->block->insts.first);
     }
     return 0;
 }

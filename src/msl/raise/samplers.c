@@ -60,11 +60,17 @@ static void split_call(Splitter *splitter, Inst *call) {
         ir_rewrite(splitter->msl->module, call, OpFunctionCall, operands.data, operands.count);
 }
 
+// A type's scratch says whether it is a handle, or points to one.
+static void mark_handle_types(Module *module) {
+    ir_get(module, 0)->scratch = false;
+    FOR_EACH_INST(type, module, module->sections[SectionGlobals])
+        type->scratch = is_handle(module, type->op == OpTypePointer ? type_pointee(module, type->id) : type->id);
+}
+
 static void split_instruction(Splitter *splitter, Inst *inst) {
     Module *module = splitter->msl->module;
-    if (op_takes_only_numbers(inst->op)) return;
     if (inst->op == OpFunctionCall) split_call(splitter, inst);
-    if (!is_handle(module, is_pointer(module, inst->id) ? pointee_of(module, inst->id) : inst->type)) return;
+    if (!ir_get(module, inst->type)->scratch) return;
     Id source_twin = inst->count ? map_get(&splitter->twins, inst->operands[0]) : 0;
     switch (inst->op) {
     case OpSampledImage:
@@ -93,6 +99,7 @@ void split_samplers(Msl *msl) {
     Module *module = msl->module;
     Splitter splitter = {.msl = msl};
     split_variables(&splitter);
+    mark_handle_types(module);
     FOR_EACH_ITEM(Routine *, routine, msl->routines) {
         Function *function = (*routine)->function;
         FOR_EACH_INST(parameter, module, function->parameters) {
