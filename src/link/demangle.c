@@ -117,7 +117,8 @@ static const char *parse_type(Parser *parser) {
 
 const char *demangle(Arena *arena, const char *name) {
     Parser parser = {.arena = arena, .at = name};
-    const char *function = strlen(name) <= MOST_BYTES && take(&parser, "_Z") ? parse_name(&parser) : NULL;
+    bool is_mangled = take(&parser, "_ZL") || take(&parser, "_Z"); // the first is for a static function
+    const char *function = is_mangled && strlen(name) <= MOST_BYTES ? parse_name(&parser) : NULL;
     if (!function || !*parser.at) return function;
     Text text = {.arena = arena};
     text_format(&text, "%s(", function);

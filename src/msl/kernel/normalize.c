@@ -1,6 +1,6 @@
 // Makes explicit what a kernel's SPIR-V leaves to attributes and constants: the copy behind a ByVal parameter, a
-// local's initializer, and an address that a constant expression computes.
-#include "link/link.h"
+// local's initializer, and an address that a constant expression computes. Mangled names are made plain.
+#include "link/describe.h"
 #include "msl/kernel/kernel.h"
 #include "opt/effects.h"
 
@@ -117,6 +117,14 @@ static void drop_hints(Module *module, Function *function) {
     }
 }
 
+// The prefix keeps libclc's `log` apart from any function of that name that Metal has, or may come to have.
+static void demangle_name(Msl *msl, const Function *function) {
+    const char *name = ir_name(msl->module, function->id), *plain = name ? demangle(msl->arena, name) : NULL;
+    if (!plain) return;
+    ir_set_name(msl->module, function->id, NO_MEMBER,
+                arena_format(msl->arena, "cl_%.*s", (int)strcspn(plain, "("), plain));
+}
+
 void normalize_kernels(Msl *msl) {
     Module *module = msl->module;
     Normalizer normalizer = {.msl = msl, .module = module};
@@ -127,6 +135,7 @@ void normalize_kernels(Msl *msl) {
             ir_set_name(module, function->id, NO_MEMBER, symbol_name(module, function->id));
             continue;
         }
+        if (!kernel_of(msl, function->id)) demangle_name(msl, function);
         drop_hints(module, function);
         store_initializers(module, function);
         if (has_expressions) expand_expressions(&normalizer, function);

@@ -1,5 +1,6 @@
 """Ordinary OpenCL C on which LLVM 22 goes wrong, unless Smelt starts clang and repairs what it writes."""
 
+import re
 import unittest
 
 from harness.command import CommandTest
@@ -32,6 +33,15 @@ class Sources(CommandTest):
             for place, (body, given, wanted) in enumerate(BODIES):
                 found = program.run(Case("", f"k{place}", (buffer("ulong", [given]),), (1,)))
                 self.assertEqual(found, [pack("ulong", [wanted])], (level, body))
+
+    def test_mangled_names_are_made_plain(self):
+        self.write("k.cl", """
+            static __attribute__((overloadable, noinline)) int twice(int x) { return x * 2; }
+            static __attribute__((overloadable, noinline)) float twice(float x) { return x * 2; }
+            kernel void k(global float *p) { p[0] = log(p[0]) + twice(p[1]) + twice((int)p[2]); }""")
+        metal = self.succeed("compile", "k.cl", "-O0", "--emit=msl", "-o", "-").decode()
+        self.assertRegex(metal, r"static float cl_log\(")
+        self.assertEqual(len(set(re.findall(r"static \w+ (cl_twice\w*)\(", metal))), 2, metal)
 
 
 if __name__ == "__main__":
