@@ -4,6 +4,7 @@
 JOB_TEST(names_read_as_their_source, SMELT_OK) {
     static const char *const rows[][2] = {
         {"_Z3sinf", "sin(float)"},
+        {"_ZL5twicei", "twice(int)"},
         {"_Z12get_work_dimv", "get_work_dim()"},
         {"_Z5fractDv2_fPU3AS3S_", "fract(float2, local float2*)"},
         {"_Z6remquoDv16_DhS_PU3AS4Dv16_i", "remquo(half16, half16, generic int16*)"},
