@@ -4,6 +4,8 @@
 #include "opt/edit.h"
 #include "opt/effects.h"
 
+enum { TAG_SHIFT = 62 }; // where tags.c keeps the space of a generic pointer
+
 static inline bool type_is_generic(const Module *module, Id type) {
     const Inst *inst = ir_get(module, type);
     return inst->op == OpTypePointer && inst->operands[POINTER_STORAGE] == StorageClassGeneric;

@@ -4,7 +4,7 @@
 #include "ir/report.h"
 #include "opt/address_spaces.h"
 
-enum { TAG_SHIFT = 62, LONGEST_DERIVATION = 16 };
+enum { LONGEST_DERIVATION = 16 };
 static const StorageClass spaces[] = {StorageClassCrossWorkgroup, StorageClassWorkgroup,
                                       StorageClassFunction}; // by tag
 
@@ -183,6 +183,11 @@ static void switch_on_space(Tagger *tagger, Inst *inst) {
 
 // Refuses an instruction that needs its generic pointer as a pointer, and in that space.
 static void check_takes_integer(const Module *module, const Inst *inst) {
+    if (inst->op == OpBitcast && is_generic(module, inst->id) != is_generic(module, inst->operands[0])) {
+        Id other = is_generic(module, inst->id) ? ir_type_id(module, inst->operands[0]) : inst->type;
+        if (type_width(module, other) * type_components(module, other) != 64)
+            ir_fail(module, SMELT_UNSUPPORTED, inst, "a generic pointer is cast to or from a type of another size");
+    }
     if (IS_ONE_OF(grammar_op(inst->op)->op_class, ClassComposite, ClassControlFlow, ClassFunction, ClassExtension) ||
         IS_ONE_OF(inst->op, OpStore, OpVariable, OpSelect, OpBitcast)) {
         return;

@@ -45,7 +45,7 @@ static void check_decoration_form(Validator *v) {
         REQUIRE_THOROUGH(v, !gives_ids || *use < operand(v, ANNOTATION_TARGET), "%s must be defined before the target",
                          name_of(v, *use));
         const Inst *value = inst_of(v, *use);
-        REQUIRE_FOR_PASSES(v, inst_is_global(value) && !value->ext_set,
+        REQUIRE_FOR_PASSES(v, value->section == SectionGlobals && !value->ext_set,
                            "%s is no global declaration, so a decoration cannot use it", name_of(v, *use));
     }
 }
