@@ -166,11 +166,6 @@ static void flatten_bitcast(Flattener *flattener, Inst *cast) {
 
 // ---- The whole ----
 
-static bool makes_pointer_of_number(const Module *module, const Inst *inst) {
-    return inst->op == OpConvertUToPtr ||
-           (inst->op == OpBitcast && is_pointer(module, inst->id) && !is_pointer(module, inst->operands[0]));
-}
-
 static void flatten_instruction(Flattener *flattener, Inst *inst) {
     switch (inst->op) {
     case OpVariable:

@@ -22,6 +22,11 @@ struct Argument {
     FOR_EACH_FUNCTION(inst##_function, module) \
         FOR_EACH_INST_IN(inst, module, inst##_function)
 
+static inline bool makes_pointer_of_number(const Module *module, const Inst *inst) {
+    return inst->op == OpConvertUToPtr ||
+           (inst->op == OpBitcast && is_pointer(module, inst->id) && !is_pointer(module, inst->operands[0]));
+}
+
 static inline bool is_wide_vector(const Module *module, Id type) {
     return type_components(module, type) > WIDEST_VECTOR;
 }
@@ -55,6 +60,8 @@ void refuse_kernel_features(Msl *msl, const CallGraph *calls);
 void place_arguments(Msl *msl);
 void expand_async_copies(Msl *msl);
 void normalize_kernels(Msl *msl);
+bool tag_addresses(Msl *msl); // returns whether untag_addresses must follow, once memory is flat
+void untag_addresses(Msl *msl);
 void move_tables_to_constant_memory(Msl *msl);
 void adapt_images(Msl *msl);
 void expand_conversion(Module *module, Inst *inst);

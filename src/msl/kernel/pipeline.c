@@ -103,6 +103,7 @@ void prepare_kernels(Msl *msl) {
     normalize_kernels(msl);
     inline_image_functions(msl);
     RUN_PASSES(msl, "pointers", "ssa", "dead-globals");
+    bool has_tagged_addresses = has_generic_pointers(module) && tag_addresses(msl);
     resolve_generic_pointers(msl);
     move_tables_to_constant_memory(msl);
     if (has_type(module, OpTypeImage)) adapt_images(msl);
@@ -111,6 +112,7 @@ void prepare_kernels(Msl *msl) {
     job_stop_on_error(module->job);
     flatten_memory(msl);
     job_stop_on_error(module->job);
+    if (has_tagged_addresses) untag_addresses(msl);
     split_wide_vectors(msl);
     RUN_PASSES(msl, "structurize", "ssa", "simplify", "dead-code", "blocks");
     if (has_doubles(module)) keep_doubles_as_bits(msl);
