@@ -3,10 +3,11 @@
 from conformance.optimizing import NotOptimized, by_smelt
 from conformance.setting import all_of
 from oracles.opencl import piglit
-from oracles.opencl.cases import mismatch
+from oracles.opencl.cases import Buffer, mismatch
 from oracles.opencl.pocl import Pocl
 
 PIGLIT_SAMPLE_STRIDE = 96
+PADDING = 256
 
 
 def faults_after(setting, pocl, binary, cases, *flags):
@@ -16,6 +17,18 @@ def faults_after(setting, pocl, binary, cases, *flags):
     except NotOptimized as reason:
         return [str(reason)] * len(cases)
     return [mismatch(case, pocl.run(compiled, case)) for case in cases]
+
+
+def outcome_on_metal(program, case, name):
+    """A few cases reach past the ends of their own buffers, which the stand-in catches and a device does not."""
+    results = program.run(case)
+    if str(results) == "an access outside all memory":
+        padded = tuple(Buffer(each.data + bytes(PADDING)) if isinstance(each, Buffer) and each.data else each
+                       for each in case.arguments)
+        if not mismatch(case, program.run(case._replace(arguments=padded))):
+            return f"{name}: it overruns its buffers, and passes with longer ones", None
+    fault = mismatch(case, results)
+    return None, fault and f"{name}: {fault}"
 
 
 class Piglit:

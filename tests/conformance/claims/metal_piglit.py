@@ -1,28 +1,15 @@
 """The piglit cases that PoCL passes from clang's SPIR-V also pass on the Metal stand-in, or are refused by name."""
 
+from conformance.kernels import outcome_on_metal
 from conformance.metal import by_smelt
 from conformance.setting import Figure, all_of
 from oracles.metal.smelt import Failed, Refused
 from oracles.opencl import piglit
-from oracles.opencl.cases import Buffer, mismatch
 from oracles.opencl.on_metal import Program, has_doubles
 from oracles.opencl.pocl import Pocl
 
 SAMPLE_STRIDE = 128
 LEAST_PASSED = 0.97
-PADDING = 256
-
-
-def outcome(program, case, name):
-    """A few cases reach past the ends of their own buffers, which the stand-in catches and a device does not."""
-    results = program.run(case)
-    if str(results) == "an access outside all memory":
-        padded = tuple(Buffer(each.data + bytes(PADDING)) if isinstance(each, Buffer) and each.data else each
-                       for each in case.arguments)
-        if not mismatch(case, program.run(case._replace(arguments=padded))):
-            return f"{name}: it overruns its buffers, and passes with longer ones", None
-    fault = mismatch(case, results)
-    return None, fault and f"{name}: {fault}"
 
 
 def measure(setting):
@@ -43,7 +30,7 @@ def measure(setting):
             return [] if needs_double else [(f"{program.name}: {str(refusal).splitlines()[0]}", None)] * len(cases)
         except Failed as failure:
             return [(None, f"{program.name}: {failure}")] * len(cases)
-        return [outcome(translated, case, f"{program.name}: {case.name}") for case in cases]
+        return [outcome_on_metal(translated, case, f"{program.name}: {case.name}") for case in cases]
 
     for level in "-O2", "-O0":
         found = [each for some in setting.map(lambda program: outcomes(program, level), programs) for each in some]

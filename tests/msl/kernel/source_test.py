@@ -2,6 +2,7 @@
 
 import re
 import unittest
+from itertools import product
 
 from harness.command import CommandTest
 from msl.kernel.running import buffer
@@ -19,6 +20,54 @@ BODIES = [  # with a value for x, and the result
         return name[x & 3];""", 0x21, ord("e")),
 ]
 
+# Each is given the numbers 0 to 15, in one group of 16, and leaves these.
+GROUP_KERNELS = [
+    ("""local uint a[16], b[16]; local uint *from = a, *to = b, *other;
+        from[i] = p[i];
+        for (uint k = 1; k < get_local_size(0); k *= 2) {
+            barrier(CLK_LOCAL_MEM_FENCE);
+            to[i] = from[i] + (i >= k ? from[i - k] : 0);
+            other = from, from = to, to = other;
+        }
+        p[i] = from[i];""", [i * (i + 1) // 2 for i in range(16)]),
+    ("""local uint a[16], b[16]; local uint *chosen = get_group_id(0) ? &a[1] : b;
+        chosen[i] = p[i];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        p[i] = chosen[15 - i];""", list(range(15, -1, -1))),
+    ("""local uint4 tile[2]; event_t events[2];
+        events[0] = async_work_group_copy(tile, (global uint4 *)p, 2, 0);
+        wait_group_events(1, events);
+        events[1] = async_work_group_copy((global uint4 *)p + 2, tile, 2, 0);
+        wait_group_events(1, events + 1);""", list(range(8)) * 2),
+]
+
+# Each runs alone on the same numbers, and changes the first few to these.
+FUNCTIONS = [
+    # The back end's own passes would count the second loop in 3 bits.
+    ("""uint t[16], *end = t, sum = 0; int n = 8 + (p[10] & 7);
+        for (int k = 0; k < n; k++) *end++ = p[k];
+        while (end != t) sum = sum * 3 + *--end;
+        p[0] = sum;""", [sum(k * 3 ** k for k in range(10))]),
+    ("""global uint *row[8]; int n = 4 + (p[7] & 3);
+        for (int k = 0; k < n; k++) row[k] = p + 2 * k;
+        p[0] = *row[p[12] % n];""", [10]),
+    # Of these, LLVM's passes make a memmove, an integer of 3 bits, signed bools, and an addition that reports overflow.
+    ("uint t[4]; __builtin_memcpy(t, p + p[1], 16); __builtin_memcpy(p + p[2], t, 16);", [0, 1, 1, 2, 3, 4]),
+    ("uint x = p[14]; p[0] = (x & 1) << 2 | (x & 2) | (x & 4) >> 2;", [3]),
+    ("p[0] = as_uint((float)(p[1] < p[2] ? -1 : 0));", [0xbf800000]),
+    ("vstore2(as_uint2(__builtin_convertvector(vload2(1, p) < 3, float2)), 0, p);", [0xbf800000, 0]),
+    ("int a = (short)(p[2] * 16000), b = (short)(p[1] * 800); p[0] = (uint)(a + b + 32768) > 65535;", [1]),
+    ("uint t[4] = {p[5], p[6], p[7]}; __builtin_memmove(t + 1, t, 12); __builtin_memmove(p, t, 16);", [5, 5, 6, 7]),
+]
+
+# Under OpenCL C 2.0, `q` is a generic pointer, and the array is not.
+DIFFERENCES = [
+    ("uint *q = t; while (q < t + 7 && *q < 3) q++; *(global long *)p = q - t;", [3, 0]),
+    ("uint *q = t + p[2]; *(global long *)p = t - q;", [0xfffffffe, 0xffffffff]),
+    ("uint *q = t + p[1]; p[0] = (size_t)q == (size_t)(t + 1); p[1] = *(SPACE uint *)((size_t)t + 4 * p[5]);", [1, 5]),
+    ("uint *q = t + p[1]; __builtin_memmove(q, t, 16); p[0] = t[4], p[1] = t[3];", [3, 2]),
+]
+
 
 class Sources(CommandTest):
     def test_values(self):
@@ -33,6 +82,39 @@ class Sources(CommandTest):
             for place, (body, given, wanted) in enumerate(BODIES):
                 found = program.run(Case("", f"k{place}", (buffer("ulong", [given]),), (1,)))
                 self.assertEqual(found, [pack("ulong", [wanted])], (level, body))
+
+    def check_leaves(self, source, wanted, size, *flags):
+        self.write("k.cl", source)
+        done = self.start("compile", "k.cl", *flags, "--emit=spv", "-o", "-")
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertNotIn(b"smelt.twin", done.stdout)
+        found = Program(Output(done.stdout)).run(Case("", "k", (buffer("uint", range(16)),), (size,), (size,)))
+        self.assertEqual(found, [pack("uint", wanted)], (flags, source))
+
+    def test_local_arrays_keep_their_sizes(self):
+        for body, wanted in GROUP_KERNELS:
+            for level in "-O0", "-O":
+                self.check_leaves(f"kernel void k(global uint *p) {{ uint i = get_local_id(0); {body} }}", wanted, 16,
+                                  level)
+
+    def test_what_llvm_s_passes_make_is_right(self):
+        for body, wanted in FUNCTIONS:
+            self.check_leaves(f"inline void f(global uint *p) {{ {body} }} kernel void k(global uint *p) {{ f(p); }}",
+                              [*wanted, *range(len(wanted), 16)], 1)
+
+    def test_a_generic_pointer_is_measured_from_its_array(self):
+        for (body, wanted), space, level in product(DIFFERENCES, ("private", "local"), ("-O0", "-O")):
+            self.check_leaves(f"""kernel void k(global uint *p) {{
+                {space} uint t[8];
+                for (int i = 0; i < 8; i++) t[i] = p[i];
+                {body} }}""", [*wanted, *range(2, 16)], 1, level, "-cl-std=CL2.0", f"-DSPACE={space}")
+
+    def test_a_hazard_in_the_source_is_named(self):
+        self.write("k.cl", "kernel void k(global int *p) { *p = __builtin_mul_overflow(p[1], p[2], p + 3); }")
+        self.fail_with(1, "has a signed multiplication that reports overflow", "compile", "k.cl", "-o", "k.spv")
+        self.write("k.cl", "kernel void k(global uint *p) { *p = (unsigned _BitInt(3))p[1]; }")
+        self.assertIn(b"warning: the source has integers of 3 bits",
+                      self.start("compile", "k.cl", "-O0", "-o", "k.spv").stderr)
 
     def test_mangled_names_are_made_plain(self):
         self.write("k.cl", """

@@ -5,7 +5,7 @@ import os
 import pickle
 import signal
 import sys
-from ctypes import byref, c_int, c_size_t, c_uint, c_uint64, c_void_p
+from ctypes import byref, c_char_p, c_int, c_size_t, c_uint, c_uint64, c_void_p
 
 from oracles.opencl.cases import Buffer, Image, Local, RunFailed, Sampler, Value
 
@@ -48,7 +48,10 @@ class Host:
 
     def build(self, binary):
         if binary != self.binary:
-            self.program = self.create("ProgramWithIL", self.context, binary, c_size_t(len(binary)))
+            if isinstance(binary, str):
+                self.program = self.create("ProgramWithSource", self.context, 1, byref(c_char_p(binary.encode())), None)
+            else:
+                self.program = self.create("ProgramWithIL", self.context, binary, c_size_t(len(binary)))
             self.binary, self.refusal = binary, None
             if self.library.clBuildProgram(self.program, 0, None, self.options, None, None):
                 log = ctypes.create_string_buffer(1 << 20)

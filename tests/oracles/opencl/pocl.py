@@ -36,7 +36,10 @@ class Pocl:
         self.local = threading.local()
 
     def run(self, binary, case):
-        """The results of a case, or a RunFailed. It is quickest to run the cases of one module in a row."""
+        """The results of a case, or a RunFailed. It is quickest to run the cases of one module in a row.
+
+        A string in place of the module is OpenCL C, which PoCL compiles by itself.
+        """
         def ask():
             if not getattr(self.local, "process", None) or not self.local.process.is_fit():
                 self.local.process = Process(self.prefix, self.settings)
