@@ -192,12 +192,22 @@ static void check_counts(Validator *v, uint32_t number) {
     }
 }
 
+// spirv-val has no rules for the oldest set. But a scope is in no block, so passes would miss what it uses.
+static void check_legacy_scope(Validator *v) {
+    for (uint32_t i = EXT_ARGUMENTS; i < v->inst->count; i++) {
+        const Inst *scope = inst_of(v, operand(v, i));
+        REQUIRE_FOR_PASSES(v, scope->section == SectionGlobals && scope->ext_set == ExtSetLegacyDebug,
+                           "%s is no scope", name_of(v, scope->id));
+    }
+}
+
 void check_debug_info(Validator *v) {
     const Inst *inst = v->inst;
     uint32_t number = operand(v, EXT_NUMBER);
     bool is_local = debug_op_is_local(number);
     REQUIRE(v, is_local ? v->function != NULL : inst->section == SectionGlobals, "this instruction belongs %s",
             is_local ? "inside a function" : "with the types, constants and global variables");
+    if (inst->ext_set == ExtSetLegacyDebug && number == ShaderDebugScope) check_legacy_scope(v);
     if (inst->ext_set == ExtSetLegacyDebug || !grammar_ext_op(inst->ext_set, number)) return;
     expect_result(v, Void);
     if (number < COUNT_OF(roles)) check_roles(v, roles[number]);
