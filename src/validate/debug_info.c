@@ -196,8 +196,8 @@ static void check_counts(Validator *v, uint32_t number) {
 static void check_legacy_scope(Validator *v) {
     for (uint32_t i = EXT_ARGUMENTS; i < v->inst->count; i++) {
         const Inst *scope = inst_of(v, operand(v, i));
-        REQUIRE_FOR_PASSES(v, scope->section == SectionGlobals && scope->ext_set == ExtSetLegacyDebug,
-                           "%s is no scope", name_of(v, scope->id));
+        REQUIRE_FOR_PASSES(v, scope->section == SectionGlobals && scope->ext_set == ExtSetLegacyDebug, "%s is no scope",
+                           name_of(v, scope->id));
     }
 }
 
