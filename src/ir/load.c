@@ -7,7 +7,8 @@
 
 // The kinds of an instruction's operands, where they follow from its opcode, its length and one enumerant alone.
 typedef struct Decoded {
-    uint32_t first_word, selector, set, id_mask; // the last is the number of an extended instruction's set
+    uint32_t first_word, selector, set; // the last is the number of an extended instruction's set
+    uint32_t id_mask;
     uint8_t ext_set, kinds[11];
 } Decoded;
 

@@ -39,10 +39,11 @@ static void cast_in_function(const Restorer *restorer, Function *function) {
     FOR_EACH_INST_IN(inst, restorer->module, function) {
         if (inst->id >= first_cast || ext_set_is_debug_info(inst->ext_set)) continue;
         FOR_EACH_USE(use, inst) {
-            Id type = map_get(&restorer->shrunken_types, *use),
-               *cast = type ? map_at(restorer->arena, &casts, *use) : NULL;
-            if (cast && !*cast) *cast = BUILD(&builder, OpBitcast, type, *use);
-            if (cast) *use = *cast;
+            Id type = map_get(&restorer->shrunken_types, *use);
+            if (!type) continue;
+            Id *cast = map_at(restorer->arena, &casts, *use);
+            if (!*cast) *cast = BUILD(&builder, OpBitcast, type, *use);
+            *use = *cast;
         }
     }
 }
