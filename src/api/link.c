@@ -37,6 +37,7 @@ void linking_add(Linking *linking, Module *module) {
     Linker *linker = &linking->linker;
     const char *name = job->input_name;
     if (!name) name = arena_format(job->kept, "input %u", linker->units.count + 1);
+    strip_mentions_of_order(module);
     if (!linker->module) {
         *linker = link_begin(module, name);
         linker->allows_pointer_mismatch = has_flag(linking, SMELT_LINK_ALLOW_POINTER_MISMATCH);

@@ -152,6 +152,11 @@ static inline Function *ir_function(const Module *module, Id id) {
 // Whether it is declared outside all functions. A function itself is not.
 static inline bool inst_is_global(const Inst *inst) { return inst->section != SectionNone; }
 
+// Whether it is a function, or was declared after one.
+static inline bool inst_stands_among_functions(const Inst *inst) {
+    return inst->op == OpFunction || inst->section == SectionTrailing;
+}
+
 // False for what was removed, and for annotations. A location that the input had in a block counts.
 static inline bool inst_is_in_module(const Inst *inst) {
     return inst->op < OpRemoved && (inst->section != SectionNone || inst->parent || inst->op == OpFunction);

@@ -44,23 +44,43 @@ static bool strip_sets(Module *module, SetFilter *is_wanted) {
     return true;
 }
 
+static bool has_foreign_commentary(const Module *module) {
+    FOR_EACH_INST(import, module, module->sections[SectionImports]) {
+        if (ext_set_is_non_semantic(import->ext_set) && !ext_set_is_debug_info(import->ext_set)) return true;
+    }
+    return false;
+}
+
+// Each round takes those that named what the last one took.
+static void strip_mentions(Module *module, InstFilter *goes) {
+    for (bool goes_on = has_foreign_commentary(module); goes_on;)
+        goes_on = strip_instructions(module, goes, ext_set_is_non_semantic);
+}
+
+// Inlining and linking move code ahead of other functions, and store puts what stood between functions after them all.
+static bool would_look_ahead(const Module *module, const Inst *inst, SetFilter *is_wanted) {
+    if (!is_wanted(inst->ext_set)) return false;
+    bool looks_only_back = inst->parent && inst->op == OpExtInst && !ext_set_is_debug_info(inst->ext_set);
+    FOR_EACH_USE(use, inst) {
+        const Inst *named = ir_get(module, *use);
+        if (named->op == (Op)OpRemoved || (looks_only_back && inst_stands_among_functions(named))) return true;
+    }
+    return false;
+}
+
+void strip_mentions_of_order(Module *module) { strip_mentions(module, would_look_ahead); }
+
 // A value is kept alive by the code that mentions it. A block is not, and nor is what is mentioned from outside.
 static bool would_dangle(const Module *module, const Inst *inst, SetFilter *is_wanted) {
     if (!is_wanted(inst->ext_set)) return false;
     FOR_EACH_USE(use, inst) {
         const Inst *named = ir_get(module, *use);
-        if (IS_ONE_OF(named->op, OpLabel, OpRemoved) || (!inst->parent && named->parent && named->op != OpFunction))
-            return true;
+        if (named->op == OpLabel || (!inst->parent && named->parent && named->op != OpFunction)) return true;
     }
-    return false;
+    return would_look_ahead(module, inst, is_wanted);
 }
 
-void strip_mentions_of_code(Module *module) {
-    bool may_have_any = false;
-    FOR_EACH_INST(import, module, module->sections[SectionImports])
-        may_have_any |= ext_set_is_non_semantic(import->ext_set) && !ext_set_is_debug_info(import->ext_set);
-    while (may_have_any) may_have_any = strip_instructions(module, would_dangle, ext_set_is_non_semantic);
-}
+void strip_mentions_of_code(Module *module) { strip_mentions(module, would_dangle); }
 
 static bool strip_annotations(Module *module, bool (*drop)(const Inst *note, const void *argument)) {
     bool changed = false;

@@ -192,12 +192,34 @@ static void check_counts(Validator *v, uint32_t number) {
     }
 }
 
+static void check_known(Validator *v, uint32_t number) {
+    expect_result(v, Void);
+    if (number < COUNT_OF(roles)) check_roles(v, roles[number]);
+    if (!v->is_thorough) return;
+    check_counts(v, number);
+    REQUIRE(v, number != ShaderDebugFunctionDefinition || operand(v, EXT_ARGUMENTS + 1) == v->function->id,
+            "a definition must name the function that it is in");
+    if (v->inst->ext_set == ExtSetShaderDebug) check_debug_position(v);
+}
+
 // spirv-val has no rules for the oldest set. But a scope is in no block, so passes would miss what it uses.
 static void check_legacy_scope(Validator *v) {
     for (uint32_t i = EXT_ARGUMENTS; i < v->inst->count; i++) {
         const Inst *scope = inst_of(v, operand(v, i));
         REQUIRE_FOR_PASSES(v, scope->section == SectionGlobals && scope->ext_set == ExtSetLegacyDebug, "%s is no scope",
                            name_of(v, scope->id));
+    }
+}
+
+// Operands that have no role could name anything. Passes do not see what a position names, since it is in no block, and
+// they move the other instructions from function to function.
+static void check_free_operands(Validator *v, uint32_t number) {
+    bool is_position = IS_ONE_OF(number, ShaderDebugScope, ShaderDebugNoScope, ShaderDebugLine, ShaderDebugNoLine);
+    FOR_EACH_USE(use, v->inst) {
+        const Inst *named = inst_of(v, *use);
+        if (number == ShaderDebugFunctionDefinition && *use == v->function->id) continue;
+        REQUIRE(v, !inst_stands_among_functions(named) && (!is_position || inst_is_global(named)),
+                "debug information inside a function cannot name %s", name_of(v, named->id));
     }
 }
 
@@ -208,12 +230,6 @@ void check_debug_info(Validator *v) {
     REQUIRE(v, is_local ? v->function != NULL : inst->section == SectionGlobals, "this instruction belongs %s",
             is_local ? "inside a function" : "with the types, constants and global variables");
     if (inst->ext_set == ExtSetLegacyDebug && number == ShaderDebugScope) check_legacy_scope(v);
-    if (inst->ext_set == ExtSetLegacyDebug || !grammar_ext_op(inst->ext_set, number)) return;
-    expect_result(v, Void);
-    if (number < COUNT_OF(roles)) check_roles(v, roles[number]);
-    if (!v->is_thorough) return;
-    check_counts(v, number);
-    REQUIRE(v, number != ShaderDebugFunctionDefinition || operand(v, EXT_ARGUMENTS + 1) == v->function->id,
-            "a definition must name the function that it is in");
-    if (inst->ext_set == ExtSetShaderDebug) check_debug_position(v);
+    if (inst->ext_set != ExtSetLegacyDebug && grammar_ext_op(inst->ext_set, number)) check_known(v, number);
+    if (is_local && !v->is_only) check_free_operands(v, number);
 }
