@@ -37,6 +37,8 @@ static bool is_closed_operation(const Module *module, const Inst *inst) {
 }
 
 bool computes_restricted_operands(const Module *module) {
+    // Where a variable pointer points may show only once it no longer passes through a variable or a call.
+    if (ir_has_capability(module, CapabilityVariablePointersStorageBuffer)) return true;
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (is_closed_operation(module, inst)) return true;
     }
