@@ -5,8 +5,8 @@
 #include "text/assembler.h"
 
 enum {
-    GENERATOR = 0,            // Smelt has no registered number
-    TEXT_BYTES_PER_WORD = 10, // a first guess
+    GENERATOR = 0,           // Smelt has no registered number
+    TEXT_BYTES_PER_WORD = 8, // a first guess
 };
 
 bool assembler_error(Assembler *assembler, Token token, const char *format, ...) {
@@ -92,7 +92,7 @@ static bool define(Assembler *assembler, Symbol *symbol, const uint32_t *operand
     } else if (info->op_class == ClassTypeDeclaration) {
         if (symbol->is_type) {
             return assembler_error(assembler, assembler->opcode, "%s is already a type",
-                                   assembler_quote(assembler, symbol->name));
+                                   assembler_name(assembler, symbol));
         }
         uint32_t count = (uint32_t)(assembler->words.data + assembler->words.count - operands);
         symbol->is_type = true;
@@ -171,7 +171,8 @@ static void map_names(const Assembler *assembler, SourceMap *map) {
     map->names = NEW_ARRAY(kept, const char *, map->name_count);
     for (uint32_t i = 1; i < assembler->symbols.all.count; i++) {
         const Symbol *symbol = symbol_at(assembler, i);
-        map->names[symbol->id] = arena_string(kept, symbol->name.text + 1, symbol->name.length - 1);
+        Token name = symbol_token(&assembler->symbols, symbol);
+        map->names[symbol->id] = arena_string(kept, name.text + 1, name.length - 1);
     }
 }
 

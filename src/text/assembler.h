@@ -33,6 +33,10 @@ static inline Symbol *symbol_at(const Assembler *assembler, uint32_t index) {
 bool assembler_error(Assembler *assembler, Token token, const char *format, ...) PRINTF_LIKE(3);
 const char *assembler_quote(const Assembler *assembler, Token token);
 
+static inline const char *assembler_name(const Assembler *assembler, const Symbol *symbol) {
+    return assembler_quote(assembler, symbol_token(&assembler->symbols, symbol));
+}
+
 // ---- operands.c ----
 
 bool assemble_id(Assembler *assembler, Token token);

@@ -75,7 +75,7 @@ static bool assemble_constant(Assembler *assembler, Token token) {
     if (type->is_type && type->number.kind) return assemble_number(assembler, token, type->number);
     return !type->is_faulty &&
            assembler_error(assembler, token, "a literal needs a scalar numeric type, and %s is not yet defined as one",
-                           assembler_quote(assembler, type->name));
+                           assembler_name(assembler, type));
 }
 
 static bool assemble_case(Assembler *assembler, Token token) {
@@ -85,7 +85,7 @@ static bool assemble_case(Assembler *assembler, Token token) {
     }
     return !selector->is_faulty &&
            assembler_error(assembler, token, "a case needs an integer selector, and %s is not yet defined as one",
-                           assembler_quote(assembler, selector->name));
+                           assembler_name(assembler, selector));
 }
 
 // A non-semantic instruction may be given by number, and may have more ids than its grammar lists.
@@ -95,15 +95,15 @@ static bool assemble_extended(Assembler *assembler, Token token) {
     if (set == ExtSetNone) {
         return !import->is_faulty &&
                assembler_error(assembler, token, "%s is not the result of an earlier OpExtInstImport",
-                               assembler_quote(assembler, import->name));
+                               assembler_name(assembler, import));
     }
     if (ext_set_is_non_semantic(set) && digit_value(token.text[0]) < 10) {
         return assemble_number(assembler, token, word_type);
     }
     const OpInfo *info = grammar_find_ext_op(set, token.text, token.length);
     if (!info) {
-        return assembler_error(assembler, token, "the set %s has no instruction %s",
-                               assembler_quote(assembler, import->name), assembler_quote(assembler, token));
+        return assembler_error(assembler, token, "the set %s has no instruction %s", assembler_name(assembler, import),
+                               assembler_quote(assembler, token));
     }
     emit_word(assembler, info->opcode);
     if (!assemble_operands(assembler, info->operands)) return false;

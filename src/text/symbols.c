@@ -1,9 +1,14 @@
 #include "text/symbols.h"
 
-enum { TEXT_BYTES_PER_ID = 96 }; // a first guess
+enum {
+    TEXT_BYTES_PER_ID = 64
+}; // a first guess, and a low one: room costs nothing until it is used, and to grow copies
+
+enum { PLAIN_STEP = 1024 };
 
 static uint32_t add_symbol(Symbols *symbols, Token name, uint32_t id) {
-    VEC_PUSH(symbols->arena, &symbols->all, (Symbol){.name = name, .id = id});
+    VEC_PUSH(symbols->arena, &symbols->all,
+             (Symbol){.name = (uint32_t)(name.text - symbols->text), .name_length = name.length, .id = id});
     symbols->bound = MAX(symbols->bound, id + 1);
     return symbols->all.count - 1;
 }
@@ -17,13 +22,13 @@ static bool is_numeric(Token name, uint32_t *number) {
 }
 
 Symbols symbols_open(Arena *arena, Scanner scanner, bool preserve_numbers) {
-    Symbols symbols = {.arena = arena};
+    Symbols symbols = {.arena = arena, .text = scanner.token.text};
     uint32_t expected = (uint32_t)(scanner.end - scanner.cursor) / TEXT_BYTES_PER_ID;
     VEC_RESERVE(arena, &symbols.all, expected);
-    table_reserve(arena, &symbols.by_name, expected / 4);
-    symbols.plain_limit = expected * 8;
-    symbols.by_plain_number = NEW_ARRAY(arena, uint32_t, symbols.plain_limit);
-    add_symbol(&symbols, (Token){0}, 0);
+    table_reserve(arena, &symbols.by_name, expected / 6);
+    symbols.plain_limit = expected * 6;
+    symbols.by_plain_number = NEW_UNSET(arena, uint32_t, symbols.plain_limit);
+    add_symbol(&symbols, (Token){symbols.text, 0}, 0);
     while (preserve_numbers && scanner.token.length) {
         Token token = scanner_take(&scanner);
         uint32_t number;
@@ -59,18 +64,25 @@ static uint32_t plain_number(Token name) {
     return number;
 }
 
+static uint32_t intern_plain(Symbols *symbols, Token name, uint32_t number) {
+    if (number >= symbols->plain_count) {
+        uint32_t count = MIN(number + PLAIN_STEP, symbols->plain_limit);
+        memset(&symbols->by_plain_number[symbols->plain_count], 0, (count - symbols->plain_count) * sizeof(uint32_t));
+        symbols->plain_count = count;
+    }
+    if (!symbols->by_plain_number[number]) symbols->by_plain_number[number] = add_fresh(symbols, name);
+    return symbols->by_plain_number[number];
+}
+
 uint32_t symbols_intern(Symbols *symbols, Token name) {
     uint32_t number;
     if (symbols->by_number.count && token_begins(name, '%') && is_numeric(name, &number)) {
         return map_get(&symbols->by_number, number);
     }
-    if ((number = plain_number(name)) && number < symbols->plain_limit) {
-        if (!symbols->by_plain_number[number]) symbols->by_plain_number[number] = add_fresh(symbols, name);
-        return symbols->by_plain_number[number];
-    }
+    if ((number = plain_number(name)) && number < symbols->plain_limit) return intern_plain(symbols, name, number);
     uint32_t hash = hash_bytes(name.text, name.length), index;
     for (Probe probe = table_probe(&symbols->by_name, hash); (index = probe_next(&probe));) {
-        Token known = symbols->all.data[index].name;
+        Token known = symbol_token(symbols, &symbols->all.data[index]);
         if (known.length == name.length && same_bytes(known.text, name.text, name.length)) return index;
     }
     if (!is_id(name)) return 0;
