@@ -140,4 +140,8 @@ static bool supply_fence(BuiltinCall *call) {
     return false;
 }
 
-bool supply_synchronization(BuiltinCall *call) { return supply_atomic(call) || supply_fence(call); }
+bool supply_synchronization(BuiltinCall *call) {
+    // That model lacks OpenCL's strongest order, and has other rules for scopes.
+    if (ir_has_capability(call->builder.module, CapabilityVulkanMemoryModel)) return false;
+    return supply_atomic(call) || supply_fence(call);
+}

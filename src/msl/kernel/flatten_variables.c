@@ -96,27 +96,29 @@ typedef struct Contents {
     Inst *table;    // which has an operand only where a specialization constant is a whole unit
 } Contents;
 
-// Returns false if a part is neither that nor a plain number.
-static bool write_constant(const Flattener *flattener, const Inst *constant, Contents contents, uint64_t offset) {
+// Returns the first part that is neither that nor a plain number, or NULL.
+static const Inst *write_constant(const Flattener *flattener, const Inst *constant, Contents contents,
+                                  uint64_t offset) {
     const Module *module = flattener->module;
     Id unit = type_part(module, contents.table->type, 0);
     uint64_t bits;
-    if (constant->op == OpConstantNull || constant->op == OpUndef) return true;
+    if (constant->op == OpConstantNull || constant->op == OpUndef) return NULL;
     if (constant_value(module, constant->id, &bits)) {
         for (uint64_t i = 0; i < MIN(size_of(flattener, constant->type), sizeof bits); i++)
             contents.bytes[offset + i] = (uint8_t)(bits >> i * 8);
-        return true;
+        return NULL;
     }
     if (op_is_spec_constant(constant->op) && constant->type == unit && offset % size_of(flattener, unit) == 0) {
         contents.table->operands[offset / size_of(flattener, unit)] = constant->id;
-        return constant->op == OpSpecConstant;
+        return constant->op == OpSpecConstant ? NULL : constant;
     }
-    if (constant->op != OpConstantComposite && constant->op != OpSpecConstantComposite) return false;
+    if (constant->op != OpConstantComposite && constant->op != OpSpecConstantComposite) return constant;
     for (uint32_t i = 0; i < constant->count; i++) {
         uint64_t start = offset + c_offset(&flattener->layout, constant->type, i);
-        if (!write_constant(flattener, ir_operand(module, constant, i), contents, start)) return false;
+        const Inst *misfit = write_constant(flattener, ir_operand(module, constant, i), contents, start);
+        if (misfit) return misfit;
     }
-    return true;
+    return NULL;
 }
 
 static Id read_constant(Module *module, Id unit, const uint8_t *bytes) {
@@ -144,10 +146,12 @@ static void flatten_initializer(Flattener *flattener, Inst *variable, Id array) 
     Inst *table = ir_new_unset(module, OpConstantComposite, array, count);
     Contents contents = {NEW_ARRAY(msl->arena, uint8_t, (count * each)), table};
     memset(table->operands, 0, count * sizeof(Id));
-    if (!write_constant(flattener, ir_operand(module, variable, VARIABLE_INITIALIZER), contents, 0))
-        refuse(
-            msl, variable,
-            "a table in Metal holds no address, and specialization constants only as its elements: fix them with --spec");
+    const Inst *misfit = write_constant(flattener, ir_operand(module, variable, VARIABLE_INITIALIZER), contents, 0);
+    if (misfit && op_is_pointer_type(ir_op(module, misfit->type)))
+        refuse(msl, variable, "a table in Metal holds no address: keep indexes or offsets in it");
+    else if (misfit)
+        refuse(msl, variable,
+               "a table in Metal holds specialization constants only as its elements: fix them with --spec");
     for (uint32_t i = 0; i < count; i++) {
         if (!table->operands[i]) table->operands[i] = read_constant(module, unit, contents.bytes + i * each);
         inst_kinds(table)[i] = KindIdRef;

@@ -16,7 +16,7 @@ REFUSALS = [
     ("address of %table: declare it constant", """global const int table[] = {1, 2};
         KERNEL { *p = (p[1] ? table : p)[*p]; }"""),
     ("64-bit atomic.*--msl-version 3.2", "KERNEL { atom_inc((global long *)p); }"),
-    ("holds no address", 'constant char *constant names[] = {"a", "b"}; KERNEL { *p = *names[*p]; }'),
+    ("holds no address: keep indexes", 'constant char *constant names[] = {"a", "b"}; KERNEL { *p = *names[*p]; }'),
     ("used as both", """kernel void k(global int *p, read_only image2d_t a) {
         *p = *p ? read_imagei(a, (int2)0).x : read_imagef(a, (int2)0).x; }"""),
     ("cannot write a depth image", "kernel void k(write_only image2d_depth_t a) { write_imagef(a, (int2)0, 1.f); }"),
