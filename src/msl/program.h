@@ -130,6 +130,7 @@ typedef struct Msl {
     bool has_kills;          // OpKill or OpTerminateInvocation
     bool has_textures, has_cooperative_matrices, has_spec_constants;
     bool forbids_contraction, has_invariance;
+    bool has_tagged_addresses;            // see kernel/addresses.c
     bool has_logging, has_dropped_printf; // see raise/printf.c
     Table refusals;                       // the messages given so far
     uint32_t objection_count;             // of the job's errors, those that leave the module fit to be raised

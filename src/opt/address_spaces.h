@@ -4,8 +4,6 @@
 #include "opt/edit.h"
 #include "opt/effects.h"
 
-enum { TAG_SHIFT = 62 }; // where tags.c keeps the space of a generic pointer
-
 static inline bool type_is_generic(const Module *module, Id type) {
     const Inst *inst = ir_get(module, type);
     return inst->op == OpTypePointer && inst->operands[POINTER_STORAGE] == StorageClassGeneric;
@@ -25,3 +23,7 @@ bool accesses_through(const Inst *inst, uint32_t operand);
 
 // What OpGenericPtrMemSemantics says of a space.
 uint32_t semantics_of_space(StorageClass storage);
+
+// The 64-bit integer that stands for a pointer as a generic one (see tags.c), and the plain address in such an integer.
+Id build_tagged(Builder *builder, Id pointer, bool can_be_null);
+Id build_untagged(Builder *builder, Id tagged);

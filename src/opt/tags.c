@@ -4,7 +4,7 @@
 #include "ir/report.h"
 #include "opt/address_spaces.h"
 
-enum { LONGEST_DERIVATION = 16 };
+enum { TAG_SHIFT = 62, LONGEST_DERIVATION = 16 };
 static const StorageClass spaces[] = {StorageClassCrossWorkgroup, StorageClassWorkgroup,
                                       StorageClassFunction}; // by tag
 
@@ -34,10 +34,14 @@ static Id has_tag(const Tagger *tagger, Builder *builder, Id pointer, StorageCla
     return BUILD(builder, OpIEqual, type_bool(tagger->module), tag, word_constant(tagger, tag_of(storage)));
 }
 
-static Id untag(const Tagger *tagger, Builder *builder, Id pointer, Id type) {
-    Id address = BUILD(builder, OpBitwiseAnd, tagger->word, pointer,
-                       word_constant(tagger, truncate_bits(UINT64_MAX, TAG_SHIFT)));
-    return BUILD(builder, OpConvertUToPtr, type, address);
+Id build_untagged(Builder *builder, Id tagged) {
+    Id word = type_int(builder->module, 64, false);
+    return BUILD(builder, OpBitwiseAnd, word, tagged,
+                 constant_scalar(builder->module, word, truncate_bits(UINT64_MAX, TAG_SHIFT)));
+}
+
+static Id untag(Builder *builder, Id pointer, Id type) {
+    return BUILD(builder, OpConvertUToPtr, type, build_untagged(builder, pointer));
 }
 
 // A variable or a kernel's argument in local memory may well have the address 0, and is not null for that.
@@ -50,14 +54,15 @@ static bool may_be_null(const Tagger *tagger, Id pointer) {
     return root->op != OpFunctionParameter || !map_get(&tagger->is_kernel, root->parent);
 }
 
-static Id add_tag(const Tagger *tagger, Builder *builder, Id pointer) {
-    Id address = BUILD(builder, OpConvertPtrToU, tagger->word, pointer), zero = word_constant(tagger, 0);
-    uint64_t tag = tag_of(storage_of(tagger->module, pointer));
+Id build_tagged(Builder *builder, Id pointer, bool can_be_null) {
+    Module *module = builder->module;
+    Id word = type_int(module, 64, false), address = BUILD(builder, OpConvertPtrToU, word, pointer);
+    uint64_t tag = tag_of(storage_of(module, pointer));
     if (!tag) return address;
-    Id tagged = BUILD(builder, OpBitwiseOr, tagger->word, address, word_constant(tagger, tag << TAG_SHIFT));
-    if (!may_be_null(tagger, pointer)) return tagged;
-    Id is_null = BUILD(builder, OpIEqual, type_bool(tagger->module), address, zero);
-    return BUILD(builder, OpSelect, tagger->word, is_null, zero, tagged);
+    Id zero = constant_scalar(module, word, 0);
+    Id tagged = BUILD(builder, OpBitwiseOr, word, address, constant_scalar(module, word, tag << TAG_SHIFT));
+    if (!can_be_null) return tagged;
+    return BUILD(builder, OpSelect, word, BUILD(builder, OpIEqual, type_bool(module), address, zero), zero, tagged);
 }
 
 static uint64_t size_of(const Tagger *tagger, const Inst *user, Id type) {
@@ -121,12 +126,12 @@ static Id compute(const Tagger *tagger, const Inst *inst) {
     Builder builder = builder_before(module, inst);
     Id first = inst->count ? inst->operands[0] : 0;
     switch (inst->op) {
-    case OpPtrCastToGeneric: return add_tag(tagger, &builder, first);
-    case OpGenericCastToPtr: return untag(tagger, &builder, first, inst->type);
+    case OpPtrCastToGeneric: return build_tagged(&builder, first, may_be_null(tagger, first));
+    case OpGenericCastToPtr: return untag(&builder, first, inst->type);
     case OpGenericCastToPtrExplicit: {
         Id is_there = has_tag(tagger, &builder, first, storage_of(module, inst->id));
-        return untag(tagger, &builder,
-                     BUILD(&builder, OpSelect, tagger->word, is_there, first, word_constant(tagger, 0)), inst->type);
+        return untag(&builder, BUILD(&builder, OpSelect, tagger->word, is_there, first, word_constant(tagger, 0)),
+                     inst->type);
     }
     case OpGenericPtrMemSemantics: return choose_semantics(tagger, &builder, inst);
     case OpAccessChain:
@@ -166,8 +171,7 @@ static void switch_on_space(Tagger *tagger, Inst *inst) {
     for (size_t i = 0; i < COUNT_OF(spaces); i++) {
         Builder arm = add_block(module, tail->previous, inst->location);
         Inst *copy = ir_clone(module, inst);
-        copy->operands[operand] =
-            untag(tagger, &arm, pointer, type_in_space(module, ir_type_id(module, pointer), spaces[i]));
+        copy->operands[operand] = untag(&arm, pointer, type_in_space(module, ir_type_id(module, pointer), spaces[i]));
         ir_insert(module, arm.block, 0, copy);
         if (result) BUILD(&arm, OpStore, 0, result, copy->id);
         BUILD(&arm, OpBranch, 0, tail->id);

@@ -1,5 +1,6 @@
 // Loads, stores and copies as accesses to units, none of them less aligned than Metal needs: see flatten.h.
 #include "msl/kernel/flatten.h"
+#include "opt/address_spaces.h"
 
 // A larger value would take too many instructions to move.
 enum { LARGEST_VALUE = 1 << 15 };
@@ -119,7 +120,9 @@ static Id build_bits(Access *access, Id value) {
     case OpTypeBool:
         return BUILD(builder, OpSelect, whole, value, constant_scalar(module, whole, 1),
                      constant_scalar(module, whole, 0));
-    case OpTypePointer: return BUILD(builder, OpConvertPtrToU, whole, value);
+    case OpTypePointer:
+        return access->flattener->msl->has_tagged_addresses ? build_tagged(builder, value, true)
+                                                            : BUILD(builder, OpConvertPtrToU, whole, value);
     case OpTypeFloat: return BUILD(builder, OpBitcast, whole, value);
     default: return build_resize(builder, whole, value);
     }

@@ -60,8 +60,8 @@ void refuse_kernel_features(Msl *msl, const CallGraph *calls);
 void place_arguments(Msl *msl);
 void expand_async_copies(Msl *msl);
 void normalize_kernels(Msl *msl);
-bool tag_addresses(Msl *msl); // returns whether untag_addresses must follow, once memory is flat
-void untag_addresses(Msl *msl);
+void tag_addresses(Msl *msl);
+void untag_addresses(Msl *msl); // must follow that, once memory is flat
 void move_tables_to_constant_memory(Msl *msl);
 void adapt_images(Msl *msl);
 void expand_conversion(Module *module, Inst *inst);

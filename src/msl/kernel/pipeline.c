@@ -75,7 +75,10 @@ static bool has_generic_pointers(const Module *module) {
 static void resolve_generic_pointers(Msl *msl) {
     if (!has_generic_pointers(msl->module)) return;
     RUN_PASSES(msl, "address-spaces", "space-variants", "dead-functions", "address-spaces", "pointers", "ssa",
-               "address-spaces", "dead-code", "dead-globals", "tag-generic");
+               "address-spaces", "dead-code", "dead-globals");
+    if (!has_generic_pointers(msl->module)) return;
+    tag_addresses(msl);
+    RUN_PASSES(msl, "tag-generic");
 }
 
 // Library code asks for exact arithmetic in this way, and Metal has one mode for the whole file.
@@ -103,7 +106,6 @@ void prepare_kernels(Msl *msl) {
     normalize_kernels(msl);
     inline_image_functions(msl);
     RUN_PASSES(msl, "pointers", "ssa", "dead-globals");
-    bool has_tagged_addresses = has_generic_pointers(module) && tag_addresses(msl);
     resolve_generic_pointers(msl);
     move_tables_to_constant_memory(msl);
     if (has_type(module, OpTypeImage)) adapt_images(msl);
@@ -112,7 +114,7 @@ void prepare_kernels(Msl *msl) {
     job_stop_on_error(module->job);
     flatten_memory(msl);
     job_stop_on_error(module->job);
-    if (has_tagged_addresses) untag_addresses(msl);
+    if (msl->has_tagged_addresses) untag_addresses(msl);
     split_wide_vectors(msl);
     RUN_PASSES(msl, "structurize", "ssa", "simplify", "dead-code", "blocks");
     if (has_doubles(module)) keep_doubles_as_bits(msl);

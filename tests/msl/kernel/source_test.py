@@ -66,6 +66,14 @@ DIFFERENCES = [
     ("uint *q = t + p[2]; *(global long *)p = t - q;", [0xfffffffe, 0xffffffff]),
     ("uint *q = t + p[1]; p[0] = (size_t)q == (size_t)(t + 1); p[1] = *(SPACE uint *)((size_t)t + 4 * p[5]);", [1, 5]),
     ("uint *q = t + p[1]; __builtin_memmove(q, t, 16); p[0] = t[4], p[1] = t[3];", [3, 2]),
+    ("uint *q = t + p[1]; __builtin_memmove(t + 2, q, 16); p[0] = t[4], p[1] = t[3];", [3, 2]),
+    # An integer means the same address whichever sort of pointer it came from, and in memory too.
+    ("uint *q = t + p[1]; p[0] = *(SPACE uint *)((size_t)q + 4 * p[3]);", [4, 1]),
+    ("uint *q = (uint *)((size_t)t + 4 * p[3]); p[0] = *q; p[1] = !to_global(q);", [3, 1]),
+    ("""uint *q = t + p[1]; p[1] = q - t;
+        union { size_t numbers[4]; SPACE uint *pointers[4]; } both;
+        for (int i = 0; i < 4; i++) both.pointers[i] = t + i;
+        p[0] = both.numbers[p[3]] == (size_t)t + 12;""", [1, 1]),
 ]
 
 
@@ -110,11 +118,27 @@ class Sources(CommandTest):
                 {body} }}""", [*wanted, *range(2, 16)], 1, level, "-cl-std=CL2.0", f"-DSPACE={space}")
 
     def test_a_hazard_in_the_source_is_named(self):
-        self.write("k.cl", "kernel void k(global int *p) { *p = __builtin_mul_overflow(p[1], p[2], p + 3); }")
-        self.fail_with(1, "has a signed multiplication that reports overflow", "compile", "k.cl", "-o", "k.spv")
+        for name, what in ("mul", "multiplication"), ("add", "addition"), ("sub", "subtraction"):
+            self.write("k.cl", f"kernel void k(global int *p) {{ *p = __builtin_{name}_overflow(p[1], p[2], p + 3); }}")
+            self.fail_with(1, f"has a signed {what} that reports overflow", "compile", "k.cl", "-o", "k.spv")
+        self.write("k.cl", 'kernel void k(global int *p) { printf("%d @llvm.smul.with.overflow.i32", *p); }')
+        self.assertEqual(self.start("compile", "k.cl", "-o", "k.spv").returncode, 0)
         self.write("k.cl", "kernel void k(global uint *p) { *p = (unsigned _BitInt(3))p[1]; }")
         self.assertIn(b"warning: the source has integers of 3 bits",
                       self.start("compile", "k.cl", "-O0", "-o", "k.spv").stderr)
+
+    def test_a_variable_in_a_comdat_of_its_own(self):
+        self.write("k.ll", """
+target triple = "spirv64"
+$x = comdat any
+@x = linkonce_odr addrspace(1) global [4 x i32] undef, comdat, align 4
+define spir_kernel void @k(ptr addrspace(1) %p) {
+  %value = load i32, ptr addrspace(1) @x
+  store i32 %value, ptr addrspace(1) %p
+  ret void
+}""")
+        text = self.succeed("compile", "k.ll", "-O0", "--emit=spvasm", "-o", "-").decode()
+        self.assertEqual(len(re.findall(r"OpVariable \S+ CrossWorkgroup", text)), 1, text)
 
     def test_mangled_names_are_made_plain(self):
         self.write("k.cl", """
