@@ -191,6 +191,11 @@ static inline bool op_is_type(uint32_t op) {
 bool op_is_constant(uint32_t op); // specialization constants included, OpUndef not
 bool op_is_spec_constant(uint32_t op);
 
+// The specialization constants that can have a SpecId.
+static inline bool op_is_spec_scalar(uint32_t op) {
+    return op == OpSpecConstant || op == OpSpecConstantTrue || op == OpSpecConstantFalse;
+}
+
 static inline bool inst_is_chain(const Inst *inst) {
     return inst->op == OpAccessChain || inst->op == OpInBoundsAccessChain;
 }

@@ -3,10 +3,6 @@
 #include "opt/optimizer.h"
 #include "text/number.h"
 
-static bool is_open(const Inst *inst) {
-    return inst->op == OpSpecConstant || inst->op == OpSpecConstantTrue || inst->op == OpSpecConstantFalse;
-}
-
 static const char *parse_bool(const char *text, uint64_t *bits) {
     *bits = strcmp(text, "true") == 0 || strcmp(text, "1") == 0;
     return *bits || strcmp(text, "false") == 0 || strcmp(text, "0") == 0 ? NULL : "is neither true nor false";
@@ -43,7 +39,7 @@ void specialize(Module *module, const smelt_specialization *values, size_t count
     bool *is_used = NEW_ARRAY(arena, bool, count + 1);
     for (size_t i = 0; i < count; i++) *map_at(arena, &positions, values[i].id) = (uint32_t)i + 1;
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
-        const uint32_t *id = is_open(inst) ? ir_decoration(module, inst->id, DecorationSpecId) : NULL;
+        const uint32_t *id = op_is_spec_scalar(inst->op) ? ir_decoration(module, inst->id, DecorationSpecId) : NULL;
         uint32_t position = id ? map_get(&positions, *id) : 0;
         if (!position) continue;
         is_used[position] = true;
@@ -63,7 +59,7 @@ void specialize(Module *module, const smelt_specialization *values, size_t count
 bool freeze_spec_constants(Optimizer *optimizer) {
     bool changed = false;
     FOR_EACH_INST(inst, optimizer->module, optimizer->module->sections[SectionGlobals]) {
-        if (!is_open(inst)) continue;
+        if (!op_is_spec_scalar(inst->op)) continue;
         freeze(optimizer->module, inst);
         changed = true;
     }

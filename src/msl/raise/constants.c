@@ -12,10 +12,6 @@ static bool has_fixed_operands(const Module *module, const Inst *inst) {
     return true;
 }
 
-static bool is_leaf(const Inst *inst) {
-    return inst->op == OpSpecConstant || inst->op == OpSpecConstantTrue || inst->op == OpSpecConstantFalse;
-}
-
 // Leaves `scratch` set on each specialization constant that sizes a type. Returns whether there are any of either kind.
 static bool mark_sizes(Module *module) {
     bool has_any = false;
@@ -37,7 +33,7 @@ static Map find_fixed_ids(Msl *msl) {
     Module *module = msl->module;
     Map fixed = {0}, types = {0};
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
-        const uint32_t *id = is_leaf(inst) ? ir_decoration(module, inst->id, DecorationSpecId) : NULL;
+        const uint32_t *id = op_is_spec_scalar(inst->op) ? ir_decoration(module, inst->id, DecorationSpecId) : NULL;
         if (!id) continue;
         Id *type = map_at(msl->arena, &types, *id);
         if (!*type) *type = inst->type;
@@ -74,7 +70,8 @@ void fix_constants(Msl *msl) {
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (!op_is_spec_constant(inst->op)) continue;
         const uint32_t *id = ir_decoration(module, inst->id, DecorationSpecId);
-        if (is_leaf(inst) ? !id || map_get(&fixed, *id) : has_fixed_operands(module, inst)) fix(msl, inst);
+        if (op_is_spec_scalar(inst->op) ? !id || map_get(&fixed, *id) : has_fixed_operands(module, inst))
+            fix(msl, inst);
     }
 }
 
