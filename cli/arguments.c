@@ -62,11 +62,11 @@ const char *take_file(Cli *cli) {
     if (take_flag(cli, "-h") || take_flag(cli, "--help")) {
         printf("Usage: %s %s%s%s%s", cli->command, cli->help,
                strstr(cli->help, "[validation options]") ? validate_flags_help : "", common_help, limit_flags_help);
-        exit(EXIT_DONE);
+        exit(finish_printing(cli));
     }
     if (take_flag(cli, "--version")) {
         printf("smelt %s%s\n", smelt_version(), cli->stands_in ? ", standing in for SPIRV-Tools 2026.4" : "");
-        exit(EXIT_DONE);
+        exit(finish_printing(cli));
     }
     if (take_flag(cli, "--")) {
         cli->options_ended = true;

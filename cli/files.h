@@ -42,5 +42,8 @@ typedef struct Output {
 int write_outputs(const Cli *cli, const Output *outputs, size_t count);
 int write_output(const Cli *cli, const char *path, const void *data, size_t size);
 
+// After printing to standard output by other means: whether all of it arrived, as an exit status.
+static inline int finish_printing(const Cli *cli) { return write_output(cli, "-", NULL, 0); }
+
 // Whether to write both would leave only one. Streams take all that they are given, and NULL is no file.
 bool is_one_file(const Cli *cli, const char *path, const char *other);

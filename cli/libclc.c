@@ -1,5 +1,5 @@
 // smelt libclc
-#include "cli.h"
+#include "files.h"
 #include "smelt/link.h"
 
 static int run(Cli *cli) {
@@ -13,7 +13,7 @@ static int run(Cli *cli) {
             if (file) usage_error(cli, "to look at '%s', give it to --libclc", file);
         }
     }
-    if (wants_notice) return fputs(smelt_libclc_notice(), stdout) < 0 ? EXIT_SYSTEM : EXIT_DONE;
+    if (wants_notice) return write_output(cli, "-", smelt_libclc_notice(), strlen(smelt_libclc_notice()));
     int status = EXIT_REFUSED;
     for (uint32_t bits = 32; bits <= 64; bits *= 2) {
         smelt_result *result = smelt_find_libclc(NULL, &options, bits);

@@ -1,7 +1,7 @@
 // Picks the command, from the first argument or from the name under which the program was started.
 #include <string.h>
 
-#include "cli.h"
+#include "files.h"
 
 extern const Command compile_command;
 extern const Command as_command;
@@ -63,5 +63,5 @@ int main(int count, char **arguments) {
     if (take_flag(&cli, "--help") || take_flag(&cli, "-h") || take_flag(&cli, "help")) print_help(stdout);
     else if (take_flag(&cli, "--version")) printf("smelt %s\n", smelt_version());
     else usage_error(&cli, "unknown command '%s'", arguments[1]);
-    return EXIT_DONE;
+    return finish_printing(&cli);
 }

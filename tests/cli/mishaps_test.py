@@ -35,6 +35,8 @@ class MishapsTest(CommandTest):
         with open("/dev/full", "wb") as full:
             for command in PRINTING:
                 self.fail_with(3, "cannot write '<stdout>': No space left on device", *command, "in", stdout=full)
+            for command in ["--help"], ["--version"], ["val", "--help"], ["val", "--version"]:
+                self.fail_with(3, "cannot write '<stdout>': No space left on device", *command, stdout=full)
         self.fail_with(3, "cannot write '/dev/full': No space", "compile", "in", "--emit=msl", "-o", "out",
                        "--reflect=/dev/full")
         self.assertEqual(self.read("out"), b"old")
