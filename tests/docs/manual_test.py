@@ -87,7 +87,8 @@ class ExamplesTest(CommandTest):
     @unittest.skipUnless((BUILD / "smelt.o").exists(), "this build's library needs a sanitizer's runtime")
     def test_the_programs_in_c(self):
         (program,) = listings(ROOT / "docs/library.md", "c")
-        self.assertRegex(self.translate_with(program), r"(?s)\nfragment .*// main0 takes set 0, binding \d in buffer 0\n")
+        self.assertRegex(self.translate_with(program),
+                         r"(?s)\nfragment .*// main0 takes set 0, binding \d in buffer 0\n")
         (statements,) = listings(README, "c")
         self.assertIn("\nfragment ", self.translate_with(f"""#include <smelt/smelt.h>
             #include <stdio.h>

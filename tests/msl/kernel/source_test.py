@@ -117,6 +117,15 @@ class Sources(CommandTest):
                 for (int i = 0; i < 8; i++) t[i] = p[i];
                 {body} }}""", [*wanted, *range(2, 16)], 1, level, "-cl-std=CL2.0", f"-DSPACE={space}")
 
+    def test_two_local_pointers_are_subtracted_without_tags(self):
+        """The first array in Metal's threadgroup memory may have the address 0, which gets no tag."""
+        source = """kernel void k(global ulong *p, local int *a, local int *b) {
+            int *q = (int *)p[1];
+            p[0] = *q + ((p[2] ? a : b) - a); }"""
+        self.write("k.cl", source)
+        metal = self.succeed("compile", "k.cl", "-cl-std=CL2.0", "--emit=msl", "-o", "-")
+        self.assertNotIn(b"0x4000000000000000", metal)
+
     def test_a_hazard_in_the_source_is_named(self):
         for name, what in ("mul", "multiplication"), ("add", "addition"), ("sub", "subtraction"):
             self.write("k.cl", f"kernel void k(global int *p) {{ *p = __builtin_{name}_overflow(p[1], p[2], p + 3); }}")
