@@ -125,6 +125,13 @@ static void demangle_name(Msl *msl, const Function *function) {
                 arena_format(msl->arena, "cl_%.*s", (int)strcspn(plain, "("), plain));
 }
 
+// Under --skip-validation it may have no symbol.
+static void name_import(Msl *msl, const Function *function) {
+    const char *symbol = symbol_name(msl->module, function->id);
+    if (symbol) ir_set_name(msl->module, function->id, NO_MEMBER, symbol);
+    else refuse(msl, ir_get(msl->module, function->id), "a function has no body, and is not imported");
+}
+
 void normalize_kernels(Msl *msl) {
     Module *module = msl->module;
     Normalizer normalizer = {.msl = msl, .module = module};
@@ -132,7 +139,7 @@ void normalize_kernels(Msl *msl) {
     bool has_expressions = mark_expressions(module);
     FOR_EACH_FUNCTION(function, module) {
         if (!function->first) {
-            ir_set_name(module, function->id, NO_MEMBER, symbol_name(module, function->id));
+            name_import(msl, function);
             continue;
         }
         if (!kernel_of(msl, function->id)) demangle_name(msl, function);
