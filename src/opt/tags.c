@@ -4,7 +4,7 @@
 #include "ir/report.h"
 #include "opt/address_spaces.h"
 
-enum { TAG_SHIFT = 62, LONGEST_DERIVATION = 16 };
+enum { TAG_SHIFT = 62, LONGEST_SEARCH = 32 };
 static const StorageClass spaces[] = {StorageClassCrossWorkgroup, StorageClassWorkgroup,
                                       StorageClassFunction}; // by tag
 
@@ -45,13 +45,22 @@ static Id untag(Builder *builder, Id pointer, Id type) {
 }
 
 // A variable or a kernel's argument in local memory may well have the address 0, and is not null for that.
-static bool may_be_null(const Tagger *tagger, Id pointer) {
+// `steps` bounds the search, and so the recursion.
+static bool may_be_null(const Tagger *tagger, Id pointer, uint32_t *steps) {
     const Module *module = tagger->module;
-    const Inst *root = ir_get(module, pointer);
-    for (int i = 0; i < LONGEST_DERIVATION && (inst_is_chain(root) || root->op == OpBitcast); i++)
-        root = ir_operand(module, root, 0);
-    if (root->op == OpVariable || root->op == OpInBoundsPtrAccessChain) return false;
-    return root->op != OpFunctionParameter || !map_get(&tagger->is_kernel, root->parent);
+    const Inst *inst = ir_get(module, pointer);
+    if (!*steps) return true;
+    --*steps;
+    if (inst->op == OpVariable || inst->op == OpInBoundsPtrAccessChain) return false;
+    if (inst->op == OpFunctionParameter) return !map_get(&tagger->is_kernel, inst->parent);
+    if (inst_is_chain(inst) || IS_ONE_OF(inst->op, OpPtrAccessChain, OpBitcast, OpCopyObject))
+        return ir_type_of(module, inst->operands[0])->op != OpTypePointer ||
+               may_be_null(tagger, inst->operands[0], steps);
+    if (inst->op != OpSelect && inst->op != OpPhi) return true;
+    FOR_EACH_USE(use, inst) {
+        if (ir_type_of(module, *use)->op == OpTypePointer && may_be_null(tagger, *use, steps)) return true;
+    }
+    return false;
 }
 
 Id build_tagged(Builder *builder, Id pointer, bool can_be_null) {
@@ -126,7 +135,8 @@ static Id compute(const Tagger *tagger, const Inst *inst) {
     Builder builder = builder_before(module, inst);
     Id first = inst->count ? inst->operands[0] : 0;
     switch (inst->op) {
-    case OpPtrCastToGeneric: return build_tagged(&builder, first, may_be_null(tagger, first));
+    case OpPtrCastToGeneric:
+        return build_tagged(&builder, first, may_be_null(tagger, first, &(uint32_t){LONGEST_SEARCH}));
     case OpGenericCastToPtr: return untag(&builder, first, inst->type);
     case OpGenericCastToPtrExplicit: {
         Id is_there = has_tag(tagger, &builder, first, storage_of(module, inst->id));

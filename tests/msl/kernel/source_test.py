@@ -126,6 +126,22 @@ class Sources(CommandTest):
         metal = self.succeed("compile", "k.cl", "-cl-std=CL2.0", "--emit=msl", "-o", "-")
         self.assertNotIn(b"0x4000000000000000", metal)
 
+    def test_a_choice_of_local_arrays_is_never_taken_for_null(self):
+        self.write("k.cl", """kernel void k(global ulong *p, local int *a, local int *b) {
+            int *q = (int *)p[1];
+            p[0] = *q + ((size_t)(p[2] ? a : b) + p[4] > (size_t)a); }""")
+        metal = self.succeed("compile", "k.cl", "-cl-std=CL2.0", "--emit=msl", "-o", "-")
+        self.assertIn(b"| 0x4000000000000000", metal)
+        self.assertNotIn(b"? 0ul :", metal)
+
+    def test_null_pointers_in_initializers(self):
+        for space, level, standard in product(("global", "local", "private"), ("-O0", "-O"), ("CL1.2", "CL2.0")):
+            self.check_leaves(f"""kernel void k(global uint *p) {{
+                {space} uint *all[4] = {{0}};
+                struct {{ {space} uint *pointer; uint number; }} pairs[2] = {{{{0, 7}}, {{0, 8}}}};
+                p[0] = !all[p[2]] + !pairs[p[1]].pointer, p[1] = pairs[p[1]].number; }}""",
+                              [2, 8, *range(2, 16)], 1, level, f"-cl-std={standard}")
+
     def test_a_hazard_in_the_source_is_named(self):
         for name, what in ("mul", "multiplication"), ("add", "addition"), ("sub", "subtraction"):
             self.write("k.cl", f"kernel void k(global int *p) {{ *p = __builtin_{name}_overflow(p[1], p[2], p + 3); }}")
