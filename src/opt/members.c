@@ -115,10 +115,25 @@ static void prune_struct(Module *module, Inst *type, const uint32_t *members) {
 
 static bool is_prunable(const Inst *inst) { return inst->op == OpTypeStruct && inst->scratch != WHOLE; }
 
+// Outside Vulkan, a variable may count as a buffer only for a block somewhere within it.
+static bool has_nested_block(const Module *module) {
+    FOR_EACH_INST(type, module, module->sections[SectionGlobals]) {
+        for (uint32_t i = 0; type->op == OpTypeStruct && i < type->count; i++) {
+            const Inst *member = ir_operand(module, type, i);
+            while (op_is_array_type(member->op)) member = ir_operand(module, member, TYPE_ELEMENT);
+            if (ir_decoration(module, member->id, DecorationBlock) ||
+                ir_decoration(module, member->id, DecorationBufferBlock))
+                return true;
+        }
+    }
+    return false;
+}
+
 bool remove_dead_members(Optimizer *optimizer) {
     Module *module = optimizer->module;
     if (optimizer_has(optimizer, OptimizeKeepLayouts | OptimizeKeepInterface | OptimizeKeepBindings)) return false;
-    if (!optimizer->is_structured || ir_has_capability(module, CapabilityLinkage)) return false;
+    if (!optimizer->is_structured || ir_has_capability(module, CapabilityLinkage) || has_nested_block(module))
+        return false;
     Pruner pruner = {.module = module, .arena = optimizer->arena};
     while (pruner.members.count <= NO_MEMBERS) VEC_PUSH(pruner.arena, &pruner.members, false);
     note_globals(&pruner);
