@@ -1,17 +1,14 @@
 #include "analysis/calls.h"
 
 #include "ir/annotations.h"
-#include "ir/debug.h"
 
 typedef struct Frame {
     uint32_t node, next_edge;
 } Frame;
 
-// Commentary may mention anything. Of such instructions, only a function's own definition is known to go with it.
+// Of the commentary in a function, only its own definition may name one, and that goes with it.
 static bool may_name_function(const Inst *inst) {
-    if (inst->op != OpExtInst) return inst->op == OpFunctionCall || inst->op >= OpEnqueueMarker;
-    if (ext_set_is_debug_info(inst->ext_set)) return !inst_is_debug(inst, ShaderDebugFunctionDefinition);
-    return ext_set_is_non_semantic(inst->ext_set);
+    return inst->op == OpFunctionCall || (inst->op >= OpEnqueueMarker && !op_is_extended(inst->op));
 }
 
 // `opcodes` gets that of each edge's instruction.
@@ -76,7 +73,7 @@ CallGraph call_graph_build(Arena *arena, const Module *module) {
             frame->next_edge++;
             if (op == OpFunctionCall) graph.call_counts[target]++;
             else graph.is_named[target] = true;
-            if (is_entered[target]) graph.may_recurse[target] |= !is_left[target] && !op_is_extended(op);
+            if (is_entered[target]) graph.may_recurse[target] |= !is_left[target];
             else stack[depth++] = (Frame){target, graph.references.starts[target]};
             is_entered[target] = true;
         }

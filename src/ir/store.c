@@ -12,6 +12,7 @@ typedef struct Writer {
     Arena *arena;
     Words words;
     uint32_t *numbers; // by id
+    bool *is_defined;  // likewise
     uint32_t bound, defined_count;
     Ids annotated;
     Location location; // in force in the output
@@ -22,13 +23,27 @@ static inline uint32_t number_of(Writer *writer, Id id) {
     return writer->numbers[id];
 }
 
+static NOT_INLINE bool refers_forward(const Writer *writer, const Inst *inst) {
+    FOR_EACH_USE(use, inst) {
+        const Inst *named = ir_get(writer->module, *use);
+        bool is_in_preamble = inst_is_global(named) && named->section < SectionGlobals;
+        if (!is_in_preamble && !writer->is_defined[*use]) return true;
+    }
+    return false;
+}
+
+// That opcode is valid only with a forward reference, and what it named may have been merged into something earlier.
+static inline uint32_t opcode_of(const Writer *writer, const Inst *inst) {
+    return inst->op == OpExtInstWithForwardRefsKHR && !refers_forward(writer, inst) ? OpExtInst : inst->op;
+}
+
 // Returns the operands as written.
 static uint32_t *write_as(Writer *writer, const Inst *inst, uint32_t result) {
     uint32_t length = 1U + (inst->type != 0) + (result != 0) + inst->count;
     VEC_RESERVE(writer->arena, &writer->words, length);
     uint32_t *word = &writer->words.data[writer->words.count];
     writer->words.count += length;
-    *word++ = first_word(inst->op, length);
+    *word++ = first_word(opcode_of(writer, inst), length);
     if (inst->type) *word++ = number_of(writer, inst->type);
     if (result) *word++ = result;
     const uint8_t *kinds = inst_kinds(inst);
@@ -42,6 +57,7 @@ static void write_inst(Writer *writer, const Inst *inst) {
     const OpInfo *info = grammar_op(inst->op);
     JOB_ASSERT(writer->module->job, info != NULL);
     write_as(writer, inst, info->has_result ? number_of(writer, inst->id) : 0);
+    writer->is_defined[inst->id] = true;
     writer->defined_count += info->has_result;
     if (inst->annotations && info->has_result) VEC_PUSH(writer->arena, &writer->annotated, inst->id);
 }
@@ -165,6 +181,7 @@ static _Noreturn void fail_dangling(const Module *module) {
 Words ir_store(const Module *module, Arena *arena) {
     Writer writer = {.module = module, .arena = arena_open(module->job), .bound = 1};
     writer.numbers = NEW_ARRAY(writer.arena, uint32_t, module->id_count);
+    writer.is_defined = NEW_ARRAY(writer.arena, bool, module->id_count);
     VEC_RESERVE(writer.arena, &writer.words, (uint64_t)module->loaded_count * 5);
     write_body(&writer);
     uint32_t body_count = writer.words.count;

@@ -40,7 +40,7 @@ void optimize(Module *module, const OptimizeOptions *options);
 // Gives the specialization constant with this SpecId a value, which is final if `freezes`.
 void specialize(Module *module, const smelt_specialization *values, size_t count, bool freezes);
 
-// Removes the non-semantic instructions that are valid only while the functions keep their order.
+// Removes the non-semantic instructions that are valid only while the code keeps its order.
 void strip_mentions_of_order(Module *module);
 
 // Removes all entry points but those of this name.

@@ -58,14 +58,15 @@ static void strip_mentions(Module *module, InstFilter *goes) {
 }
 
 // Inlining and linking move code ahead of other functions, and store puts what stood between functions after them all.
+// Passes also trust that only a phi names a later value.
 static bool would_look_ahead(const Module *module, const Inst *inst, SetFilter *is_wanted) {
     if (!is_wanted(inst->ext_set)) return false;
-    bool looks_only_back = inst->parent && inst->op == OpExtInst && !ext_set_is_debug_info(inst->ext_set);
+    bool is_in_code = inst->parent && !ext_set_is_debug_info(inst->ext_set);
     FOR_EACH_USE(use, inst) {
         const Inst *named = ir_get(module, *use);
-        if (named->op == (Op)OpRemoved || (looks_only_back && inst_stands_among_functions(named))) return true;
+        if (named->op == (Op)OpRemoved || (is_in_code && inst_stands_among_functions(named))) return true;
     }
-    return false;
+    return is_in_code && inst->op == OpExtInstWithForwardRefsKHR;
 }
 
 void strip_mentions_of_order(Module *module) { strip_mentions(module, would_look_ahead); }

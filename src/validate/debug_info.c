@@ -218,7 +218,8 @@ static void check_free_operands(Validator *v, uint32_t number) {
     FOR_EACH_USE(use, v->inst) {
         const Inst *named = inst_of(v, *use);
         if (number == ShaderDebugFunctionDefinition && *use == v->function->id) continue;
-        REQUIRE(v, !inst_stands_among_functions(named) && (!is_position || inst_is_global(named)),
+        bool is_earlier = named->id < v->inst->id;
+        REQUIRE(v, is_earlier && !inst_stands_among_functions(named) && (!is_position || inst_is_global(named)),
                 "debug information inside a function cannot name %s", name_of(v, named->id));
     }
 }

@@ -19,6 +19,13 @@ static void check_print(Validator *v) {
     REQUIRE(v, op_of(v, format) == OpString, "the format, %s, must be an OpString", name_of(v, format));
 }
 
+static bool refers_forward(const Inst *inst) {
+    FOR_EACH_USE(use, inst) {
+        if (*use >= inst->id) return true;
+    }
+    return false;
+}
+
 static void check_extended(Validator *v) {
     ExtSet set = v->inst->ext_set;
     bool is_commentary = ext_set_is_non_semantic(set) || ext_set_is_debug_info(set);
@@ -28,6 +35,8 @@ static void check_extended(Validator *v) {
     if (v->graph) return;
     REQUIRE(v, v->inst->op == OpExtInst || ext_set_is_non_semantic(set),
             "only a non-semantic instruction may refer forward");
+    REQUIRE(v, !v->is_only || v->inst->op == OpExtInst || refers_forward(v->inst), // store mends it
+            "OpExtInstWithForwardRefsKHR must name an id that is defined later");
     if (set == ExtSetGlsl) check_glsl(v);
     else if (set == ExtSetOpencl) check_opencl(v);
     else if (ext_set_is_debug_info(set)) check_debug_info(v);
