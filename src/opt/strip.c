@@ -150,11 +150,23 @@ static bool is_for_reflection(const Inst *note, const void *unused) {
            annotation_is(note, DecorationCounterBuffer);
 }
 
+// HLSL's extension also brings OpDecorateId and OpDecorateString to the versions that lack them.
+static bool has_annotation_past_version(const Module *module) {
+    for (Id id = 1; id < module->id_count; id++) {
+        const Inst *inst = ir_get(module, id);
+        if (!inst_is_in_module(inst)) continue;
+        FOR_EACH_ANNOTATION(note, module, inst) {
+            if (grammar_op(note->op)->availability.first_version > module->version) return true;
+        }
+    }
+    return false;
+}
+
 bool strip_non_semantic(Optimizer *optimizer) {
     Module *module = optimizer->module;
     bool changed = strip_sets(module, ext_set_is_non_semantic);
     changed |= strip_annotations(module, is_for_reflection);
-    changed |= strip_extension(module, "SPV_GOOGLE_hlsl_functionality1");
+    if (!has_annotation_past_version(module)) changed |= strip_extension(module, "SPV_GOOGLE_hlsl_functionality1");
     changed |= strip_extension(module, "SPV_GOOGLE_user_type");
     return strip_unused_extensions(module) || changed;
 }
