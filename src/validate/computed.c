@@ -36,9 +36,16 @@ static bool is_closed_operation(const Module *module, const Inst *inst) {
     return true;
 }
 
+// Where a pointer or an image comes from may show only once it no longer passes through a variable or a call.
+static bool restricts_origins(const Module *module) {
+    return ir_has_capability(module, CapabilityVariablePointersStorageBuffer) ||
+           ir_has_capability(module, CapabilityTextureSampleWeightedQCOM) ||
+           ir_has_capability(module, CapabilityTextureBlockMatchQCOM) ||
+           ir_has_capability(module, CapabilityTextureBlockMatch2QCOM);
+}
+
 bool computes_restricted_operands(const Module *module) {
-    // Where a variable pointer points may show only once it no longer passes through a variable or a call.
-    if (ir_has_capability(module, CapabilityVariablePointersStorageBuffer)) return true;
+    if (restricts_origins(module)) return true;
     FOR_EACH_INST(inst, module, module->sections[SectionGlobals]) {
         if (is_closed_operation(module, inst)) return true;
     }
