@@ -67,7 +67,7 @@ def by_peer(setting, module, level):
 
 
 class RememberingDriver(Driver):
-    """The pinned lavapipe, which is never asked the same thing twice."""
+    """The pinned lavapipe, which is asked the same thing twice only if it crashed."""
 
     def __init__(self, setting):
         super().__init__(setting.peers / "lavapipe")
@@ -80,6 +80,8 @@ class RememberingDriver(Driver):
             try:
                 return Driver.run(self, binary, scenes, seconds)
             except RunFailed as failure:
+                if "crashed" in str(failure):  # which may not happen again
+                    raise
                 return failure
 
         answer = remembered(self.setting, (self.version, binary, [scene.text() for scene in scenes], seconds), ask)
