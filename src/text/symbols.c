@@ -1,10 +1,9 @@
 #include "text/symbols.h"
 
 enum {
-    TEXT_BYTES_PER_ID = 64
-}; // a first guess, and a low one: room costs nothing until it is used, and to grow copies
-
-enum { PLAIN_STEP = 1024 };
+    TEXT_BYTES_PER_ID = 64, // a low first guess: spare room costs nothing until it is used, and to grow copies
+    PLAIN_STEP = 1024,      // by_plain_number is cleared this far ahead
+};
 
 static uint32_t add_symbol(Symbols *symbols, Token name, uint32_t id) {
     VEC_PUSH(symbols->arena, &symbols->all,
